@@ -1,0 +1,12 @@
+/* What the processes of one host share, through files in site.state_dir. */
+#pragma once
+
+#include "support/problem.h"
+
+/* The caller frees it. */
+char *host_path(const char *name);
+/* Maps a zero-filled file, making it if need be. It stays mapped until the process ends. */
+void *host_map(const char *name, size_t size, Problem *problem);
+/* Takes a lock if nobody on this host holds it, or returns -1. Closing the result releases it,
+ * and so does the holder's death. */
+int host_try_lock(const char *name);

@@ -1,0 +1,12 @@
+/* Moments in time and their RFC 3339 form. */
+#pragma once
+
+#include "support/problem.h"
+
+/* Microseconds since 1970 in UTC, as g_get_real_time() gives them. 0 is "not set". */
+typedef int64_t Timestamp;
+
+/* Requires a zone, since a time without one is ambiguous. */
+bool timestamp_parse(const char *text, const char *field, Timestamp *moment, Problem *problem);
+/* In UTC, with a fraction only where there is one. The caller frees it. */
+char *timestamp_format(Timestamp moment);
