@@ -1,0 +1,47 @@
+/* Forms. When a post is refused, its fields show what was typed, and the one at fault says why. */
+#pragma once
+
+#include "pages/html.h"
+
+typedef struct {
+    const char *value; /* NULL ends a list */
+    const char *label;
+} Choice;
+
+typedef struct {
+    const char *name;
+    const char *label;
+    const char *type;      /* of an <input>, or "textarea"; NULL is "text" */
+    const Choice *choices; /* makes it a <select> */
+    const char *value;     /* until something is typed; a checkbox is ticked by "on" */
+    const char *hint;
+    const char *placeholder;
+    const char *autocomplete; /* NULL is "off" */
+    const char *input_mode;
+    const char *accept;
+    const char *field; /* what a Problem calls it, if not `name` */
+    bool is_required;
+    bool has_focus;
+} Input;
+
+/* Opens a form that posts to `path` with the form token; the caller closes it. */
+void form_begin(Page *page, const char *path, const char *css_class);
+void form_begin_upload(Page *page, const char *path);
+/* A whole form that is only a button. */
+void form_button(Page *page, const char *path, const char *css_class, const char *label);
+/* A labelled control. */
+void form_input(Page *page, Input input);
+/* Nothing is written for a NULL value. */
+void form_hidden(Page *page, const char *name, const char *value);
+/* Shows the page's refusal here if it is about this field. */
+void form_error(Page *page, const char *field);
+/* Whether the refusal is about one of these NULL-terminated fields. */
+bool form_refuses_any(const Page *page, const char *const *fields);
+
+/* What a posted form holds; "" if the field is absent. Unlike request_text(), never the query. */
+const char *form_text(const Request *request, const char *name);
+bool form_is_ticked(const Request *request, const char *name);
+/* A whole number from 0 up. */
+bool form_number(const Request *request, const char *name, int64_t *number, Problem *problem);
+/* The route's placeholder as a row's id; PROBLEM_NOT_FOUND if it cannot be one. */
+bool form_id_in_path(const Request *request, int64_t *id, Problem *problem);
