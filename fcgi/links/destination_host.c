@@ -14,9 +14,6 @@ enum {
     LABEL_MAX_BYTES = 63,
     SHARP_S = 0xDF,
     FINAL_SIGMA = 0x3C2,
-    CAPITAL_SHARP_S = 0x1E9E,
-    NON_JOINER = 0x200C,
-    JOINER = 0x200D,
     IPV4_IN_IPV6_OFFSET = 12,
 };
 
@@ -27,12 +24,29 @@ static char *refuse(const char **cause, const char *text)
     return NULL;
 }
 
-/* Browsers keep the joiners, which GLib drops; write Cherokee in capitals, which GLib lowers;
- * and disagree among themselves about the capital sharp s. */
+/* Where GLib and browsers part ways. */
+static const struct {
+    gunichar first;
+    gunichar last;
+} uncertain_ranges[] = {
+    {0x115F, 0x1160},   /* Hangul fillers: invisible, and GLib keeps them */
+    {0x3164, 0x3164},   /* likewise */
+    {0xFFA0, 0xFFA0},   /* likewise */
+    {0x17B4, 0x17B5},   /* invisible Khmer vowels */
+    {0x180F, 0x180F},   /* variation selectors that are newer than GLib's list */
+    {0xE0100, 0xE01EF}, /* likewise */
+    {0x200C, 0x200D},   /* joiners, which GLib drops and browsers keep */
+    {0x13A0, 0x13FD},   /* Cherokee, which browsers write in capitals */
+    {0xAB70, 0xABBF},   /* likewise */
+    {0x1E9E, 0x1E9E},   /* the capital sharp s, on which browsers disagree */
+};
+
 static bool has_certain_form(gunichar character)
 {
-    return character != JOINER && character != NON_JOINER && character != CAPITAL_SHARP_S &&
-           g_unichar_get_script(character) != G_UNICODE_SCRIPT_CHEROKEE;
+    for (size_t i = 0; i < G_N_ELEMENTS(uncertain_ranges); i++)
+        if (character >= uncertain_ranges[i].first && character <= uncertain_ranges[i].last)
+            return false;
+    return true;
 }
 
 /* Folding would turn the sharp s into "ss" and the final sigma into a plain one, but in a host
