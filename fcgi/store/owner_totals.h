@@ -27,3 +27,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwnerTally, owner_tally_free)
 bool owner_totals_read(UserId owner_id, const char *tag, OwnerTotals *totals, Problem *problem);
 /* The folded tags in use, by name, at most `limit`. The caller frees it. */
 GStrv owner_tags_read(UserId owner_id, int limit, Problem *problem);
+bool owner_totals_erase(UserId owner_id, Problem *problem);

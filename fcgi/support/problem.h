@@ -37,3 +37,4 @@ bool problem_in_field(Problem *problem, ProblemKind kind, const char *field, con
 /* The detail without its field's name, to show beside that field. */
 const char *problem_cause(const Problem *problem);
 int problem_status(const Problem *problem);
+const char *status_phrase(int status);

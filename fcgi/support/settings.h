@@ -86,3 +86,7 @@ extern const Settings *const settings;
 /* Both name the setting that is unknown, missing or malformed, and initialise libsodium. */
 bool settings_load(const char *path, Problem *problem);
 bool settings_parse(const char *text, const char *folder, Problem *problem);
+
+/* Forms and options spell these as the settings do. */
+bool switch_parse(const char *text, const char *field, bool *value, Problem *problem);
+bool duration_parse(const char *text, const char *field, GTimeSpan *span, Problem *problem);
