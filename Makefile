@@ -43,4 +43,5 @@ $(BUILD)/migrations.sql: $(MIGRATIONS)
 clean:
 	$(RM) -r $(BUILD)
 
+include $(sort $(wildcard mk/*.mk))
 -include $(OBJECTS:.o=.d)

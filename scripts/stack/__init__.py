@@ -1,0 +1,1 @@
+"""A private Linklet stack on loopback, for `make run`, the tests and the benchmark."""
