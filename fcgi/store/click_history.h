@@ -1,0 +1,10 @@
+/* History and breakdowns: one packed row a UTC day for each link, and for each of the scopes in
+ * owner_totals.h. */
+#pragma once
+
+#include "model/link.h"
+
+/* Called inside every link change, with the `links` row locked. Moves the link's history between
+ * scopes when its owner, tags or deleted state changed, and erases it when the generation rose or
+ * `after` is NULL. Any other change costs no statement. */
+bool click_history_follow(const Link *before, const Link *after, Problem *problem);
