@@ -16,7 +16,7 @@ ASAN = BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)address,undefined'
 TSAN = BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZE)thread'
 FUZZ = BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE)fuzzer-no-link,address,undefined'
 
-.PHONY: test test-unit test-threads fuzz run-fuzzers
+.PHONY: test test-unit test-threads fuzz run-fuzzers FORCE
 test:
 	@$(NEED_FOR_TESTS)
 	@$(REMAKE) -s all $(NODE_MODULES) test-unit
@@ -29,6 +29,12 @@ test:
 		$(PYTEST) -m 'not once and not any_server' tests/e2e
 	LINKLET_BINARY=$(BUILD)/asan/linklet LINKLET_SERVER=nginx $(PYTEST) -m 'not once' tests/e2e
 
+$(BUILD)/asan/linklet: FORCE
+	@$(REMAKE) -s $(ASAN) all
+
+$(BUILD)/tsan/linklet: FORCE
+	@$(REMAKE) -s $(TSAN) all
+
 test-unit: $(UNIT_TESTS)
 	@for test in $^; do \
 		G_SLICE=always-malloc $$test >$$test.log 2>&1 || { cat $$test.log; exit 1; }; \
@@ -40,7 +46,7 @@ $(UNIT_TESTS): %: %.o $(BUILD)/liblinklet.a
 
 test-threads:
 	@$(NEED_FOR_TESTS)
-	@$(REMAKE) -s $(TSAN) all $(NODE_MODULES)
+	@$(REMAKE) -s $(BUILD)/tsan/linklet $(NODE_MODULES)
 	LINKLET_BINARY=$(BUILD)/tsan/linklet $(PYTEST) -m 'not once' tests/e2e
 
 fuzz:
