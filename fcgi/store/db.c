@@ -1,12 +1,15 @@
 #include "store/db.h"
 
 #include "store/db_pool.h"
+#include "support/chore.h"
 #include "support/log.h"
 #include "support/metrics.h"
+#include "support/timestamp.h"
 
 #include <sodium.h>
 
 enum {
+    ROWS_A_DELETE = 1000,
     MAX_ATTEMPTS = 10,
     BACK_OFF_MICROSECONDS = 2000,
 };
@@ -90,6 +93,20 @@ DbRows *db_query_replica(const char *sql, const DbValue *args, Problem *problem)
     Problem replica_problem;
     DbRows *rows = transaction ? NULL : query_alone(DB_REPLICA, sql, args, &replica_problem);
     return rows ? rows : db_query(sql, args, problem);
+}
+
+bool db_delete_expired(const char *table, Problem *problem)
+{
+    g_autofree char *sql =
+        g_strdup_printf("DELETE FROM %s WHERE expires_at <= ? ORDER BY expires_at LIMIT ?", table);
+    const Timestamp now = g_get_real_time();
+
+    for (;;) {
+        g_autoptr(DbRows) rows =
+            db_query(sql, DB_ARGS(db_number(now), db_number(ROWS_A_DELETE)), problem);
+        if (!rows || db_affected(rows) < ROWS_A_DELETE || chores_are_stopping())
+            return rows != NULL;
+    }
 }
 
 static bool command(Transaction *open, const char *sql, Problem *problem)

@@ -10,6 +10,9 @@ bool db_execute(const char *sql, const DbValue *args, Problem *problem);
 /* For reads that may lag. Uses a replica where one is set and answers. */
 DbRows *db_query_replica(const char *sql, const DbValue *args, Problem *problem);
 
+/* Deletes, in short statements, the rows whose indexed `expires_at` has passed. */
+bool db_delete_expired(const char *table, Problem *problem);
+
 /* Commits if `body` returns true and rolls back otherwise. After a deadlock `body` runs again, so
  * it must set its outputs afresh. Inside another transaction it joins that one.
  * After PROBLEM_UNAVAILABLE the commit may or may not have happened. */
@@ -22,6 +25,9 @@ bool db_transaction(DbTransactionBody *body, void *context, Problem *problem);
  * A long batch runs as several statements in order, and an empty one as none. Values are copied. */
 typedef struct DbBatch DbBatch;
 DbBatch *db_batch_new(const char *head, const char *row, const char *tail);
+/* The same with rows joined by OR, for a key of several columns: `(a, b) IN ((?, ?))` would scan
+ * the table in a DELETE. */
+DbBatch *db_batch_new_any(const char *head, const char *row, const char *tail);
 /* The parameters in `head`; call it before adding rows. */
 void db_batch_bind_head(DbBatch *batch, const DbValue *args);
 void db_batch_add(DbBatch *batch, const DbValue *args);

@@ -12,6 +12,7 @@ struct DbBatch {
     char *head;
     char *row;
     char *tail;
+    const char *joint;
     GArray *values; /* DbValue: the head's, then each row's */
     GStringChunk *copies;
     size_t head_width;
@@ -24,8 +25,16 @@ DbBatch *db_batch_new(const char *head, const char *row, const char *tail)
     batch->head = g_strdup(head);
     batch->row = g_strdup(row);
     batch->tail = g_strdup(tail);
+    batch->joint = ",";
     batch->values = g_array_new(FALSE, FALSE, sizeof(DbValue));
     batch->copies = g_string_chunk_new(4096);
+    return batch;
+}
+
+DbBatch *db_batch_new_any(const char *head, const char *row, const char *tail)
+{
+    DbBatch *batch = db_batch_new(head, row, tail);
+    batch->joint = " OR ";
     return batch;
 }
 
@@ -65,7 +74,7 @@ static DbRows *run_part(const DbBatch *batch, size_t *next, Problem *problem)
     for (size_t rows = 0; *next < batch->values->len && rows < MAX_ROWS && args->len < MAX_VALUES &&
                           bytes < MAX_BYTES;
          rows++) {
-        g_string_append(sql, rows ? "," : "");
+        g_string_append(sql, rows ? batch->joint : "");
         g_string_append(sql, batch->row);
         g_array_append_vals(args, values + *next, batch->row_width);
         for (size_t i = 0; i < batch->row_width; i++)

@@ -14,8 +14,9 @@ char *host_path(const char *name)
     return g_build_filename(settings->site.state_dir, name, NULL);
 }
 
-static int open_shared(const char *path)
+int host_open(const char *name)
 {
+    g_autofree char *path = host_path(name);
     struct stat folder;
 
     (void)g_mkdir_with_parents(settings->site.state_dir, 0700);
@@ -29,7 +30,7 @@ static int open_shared(const char *path)
 void *host_map(const char *name, size_t size, Problem *problem)
 {
     g_autofree char *path = host_path(name);
-    const int file = open_shared(path);
+    const int file = host_open(name);
     /* Allocated now, since a store into a hole on a full disk raises SIGBUS. */
     int error = file < 0 ? errno : posix_fallocate(file, 0, (off_t)size);
     void *memory = NULL;
@@ -50,8 +51,7 @@ void *host_map(const char *name, size_t size, Problem *problem)
 
 int host_try_lock(const char *name)
 {
-    g_autofree char *path = host_path(name);
-    const int file = open_shared(path);
+    const int file = host_open(name);
 
     if (file >= 0 && flock(file, LOCK_EX | LOCK_NB) != 0) {
         close(file);

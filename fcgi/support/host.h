@@ -5,6 +5,8 @@
 
 /* The caller frees it. */
 char *host_path(const char *name);
+/* Opens a file to read and write, making it if need be. -1 and errno on failure. */
+int host_open(const char *name);
 /* Maps a zero-filled file, making it if need be. It stays mapped until the process ends. */
 void *host_map(const char *name, size_t size, Problem *problem);
 /* Takes a lock if nobody on this host holds it, or returns -1. Closing the result releases it,

@@ -1,5 +1,6 @@
 #include "support/settings.h"
 
+#include "support/address.h"
 #include "support/embed.h"
 
 #include <inttypes.h>
@@ -242,6 +243,16 @@ static bool split_base_url(Problem *problem)
     return true;
 }
 
+static bool check_addresses(const char *field, GStrv addresses, Problem *problem)
+{
+    ServerAddress address;
+    for (; *addresses; addresses++) {
+        if (!server_address_parse(*addresses, 0, &address, problem))
+            return problem_invalid(problem, field, "%s", problem->detail);
+    }
+    return true;
+}
+
 static bool check_whole(Problem *problem)
 {
     const char *prefix = loaded.memcached.prefix;
@@ -259,7 +270,9 @@ static bool check_whole(Problem *problem)
         return problem_invalid(problem, "memcached.prefix",
                                "must be up to %d letters, digits, hyphens, underscores and dots",
                                PREFIX_MAX_LENGTH);
-    return true;
+    return check_addresses("mysql.hosts", loaded.mysql.hosts, problem) &&
+           check_addresses("mysql.replicas", loaded.mysql.replicas, problem) &&
+           check_addresses("memcached.servers", loaded.memcached.servers, problem);
 }
 
 bool settings_parse(const char *text, const char *folder, Problem *problem)

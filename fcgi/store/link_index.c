@@ -1,0 +1,214 @@
+#include "store/link_index.h"
+
+#include "store/db.h"
+
+#include <string.h>
+
+static void clear_place(void *place)
+{
+    g_free(((LinkPlace *)place)->key);
+}
+
+GArray *link_places_new(void)
+{
+    GArray *places = g_array_new(FALSE, FALSE, sizeof(LinkPlace));
+    g_array_set_clear_func(places, clear_place);
+    return places;
+}
+
+/* The statement selects clicks, time and key. */
+static bool read_places(const char *sql, const DbValue *args, GArray *places, Problem *problem)
+{
+    g_autoptr(DbRows) rows = db_query(sql, args, problem);
+    while (rows && db_next(rows)) {
+        const LinkPlace place = {db_get_number(rows, 0), db_get_number(rows, 1),
+                                 g_strdup(db_get_text(rows, 2))};
+        g_array_append_val(places, place);
+    }
+    return rows != NULL;
+}
+
+bool link_index_walk(const LinkWalk *walk, const LinkPlace *after, int limit, GArray *places,
+                     Problem *problem)
+{
+    const int64_t end = walk->is_ascending ? INT64_MIN : INT64_MAX;
+    const DbValue owner = db_number(walk->index == WALK_DELETED ? -walk->owner_id : walk->owner_id);
+    const DbValue clicks = db_number(after ? after->clicks : end);
+    const DbValue at = db_number(after ? after->at : end);
+    const DbValue key = db_text(after ? after->key : "");
+    const DbValue most = db_number(limit);
+    const char past = walk->is_ascending ? '>' : '<';
+    const char *order = walk->is_ascending ? "ASC" : "DESC";
+    g_autofree char *sql = NULL;
+
+    /* Spelled out with OR, since MariaDB seeks on that and scans on a comparison of rows. */
+    if (walk->index == WALK_CLICKS) {
+        sql = g_strdup_printf(
+            "SELECT clicks, created_at, code FROM link_totals FORCE INDEX (by_clicks) "
+            "WHERE owner_id = ? AND (clicks %c ? OR (clicks = ? AND created_at %c ?) "
+            "OR (clicks = ? AND created_at = ? AND code %c ?)) "
+            "ORDER BY clicks %s, created_at %s, code %s LIMIT ?",
+            past, past, past, order, order, order);
+        return read_places(sql, DB_ARGS(owner, clicks, clicks, at, clicks, at, key, most), places,
+                           problem);
+    }
+    if (walk->index == WALK_TERM) {
+        sql = g_strdup_printf("SELECT 0, sorted_at, code FROM link_terms FORCE INDEX (PRIMARY) "
+                              "WHERE owner_id = ? AND term = ? "
+                              "AND (sorted_at %c ? OR (sorted_at = ? AND code %c ?)) "
+                              "ORDER BY sorted_at %s, code %s LIMIT ?",
+                              past, past, order, order);
+        return read_places(sql, DB_ARGS(owner, db_text(walk->term), at, at, key, most), places,
+                           problem);
+    }
+    sql = g_strdup_printf(
+        "SELECT 0, created_at, code FROM links FORCE INDEX (by_owner) "
+        "WHERE owner_id = ? AND (created_at %c ? OR (created_at = ? AND code %c ?)) "
+        "ORDER BY created_at %s, code %s LIMIT ?",
+        past, past, order, order);
+    return read_places(sql, DB_ARGS(owner, at, at, key, most), places, problem);
+}
+
+/* Above every term with this prefix, since UTF-8 never has the byte 0xFF. */
+static char *prefix_end(const char *prefix)
+{
+    return g_strconcat(prefix, "\xFF", NULL);
+}
+
+bool link_index_match(UserId owner_id, const char *prefix, int limit, GArray *places,
+                      Problem *problem)
+{
+    g_autofree char *end = prefix_end(prefix);
+    return read_places(
+        "SELECT 0, sorted_at, code FROM link_terms FORCE INDEX (PRIMARY) "
+        "WHERE owner_id = ? AND term >= ? AND term < ? LIMIT ?",
+        DB_ARGS(db_number(owner_id), db_text(prefix), db_bytes(end, strlen(end)), db_number(limit)),
+        places, problem);
+}
+
+bool link_index_pending(UserId owner_id, int limit, GArray *places, Problem *problem)
+{
+    return read_places(
+        "SELECT 0, created_at, code FROM index_backlog WHERE owner_id BETWEEN ? AND ? "
+        "ORDER BY owner_id DESC, created_at DESC LIMIT ?",
+        DB_ARGS(db_number(owner_id), db_number(owner_id == OWNER_ANY ? INT64_MAX : owner_id),
+                db_number(limit)),
+        places, problem);
+}
+
+GPtrArray *link_index_terms(UserId owner_id, const char *prefix, guint limit, Problem *problem)
+{
+    g_autoptr(GPtrArray) terms = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *end = prefix_end(prefix);
+    DbValue from = db_text(prefix);
+
+    while (terms->len < limit) {
+        g_autoptr(DbRows) rows =
+            db_query("SELECT term FROM link_terms FORCE INDEX (PRIMARY) "
+                     "WHERE owner_id = ? AND term >= ? AND term < ? ORDER BY term LIMIT 1",
+                     DB_ARGS(db_number(owner_id), from, db_bytes(end, strlen(end))), problem);
+        if (!rows)
+            return NULL;
+        if (!db_next(rows))
+            break;
+        char *term = g_strdup(db_get_text(rows, 0));
+        g_ptr_array_add(terms, term);
+        from = db_bytes(term, strlen(term) + 1); /* with its NUL: the least value above it */
+    }
+    return g_steal_pointer(&terms);
+}
+
+static void clear_term(void *term)
+{
+    g_free(((LinkTerm *)term)->term);
+}
+
+GArray *link_terms_new(void)
+{
+    GArray *terms = g_array_new(FALSE, FALSE, sizeof(LinkTerm));
+    g_array_set_clear_func(terms, clear_term);
+    return terms;
+}
+
+static int compare_terms(const void *first, const void *second)
+{
+    const LinkTerm *a = first;
+    const LinkTerm *b = second;
+    if (a->owner_id != b->owner_id)
+        return a->owner_id < b->owner_id ? -1 : 1;
+    const int by_term = strcmp(a->term, b->term);
+    return by_term ? by_term : (a->at > b->at) - (a->at < b->at);
+}
+
+static bool run_for_terms(DbBatch *batch, const GArray *terms, Problem *problem)
+{
+    for (guint i = 0; i < terms->len; i++) {
+        const LinkTerm *term = &g_array_index(terms, LinkTerm, i);
+        db_batch_add(batch, DB_ARGS(db_number(term->owner_id), db_text(term->term),
+                                    db_number(term->at), db_text(term->key)));
+    }
+    return db_batch_execute(batch, problem);
+}
+
+bool link_index_add(GArray *terms, Problem *problem)
+{
+    g_autoptr(DbBatch) batch =
+        db_batch_new("INSERT INTO link_terms (owner_id, term, sorted_at, code) VALUES ",
+                     "(?,?,?,?)", " ON DUPLICATE KEY UPDATE code = code");
+    g_array_sort(terms, compare_terms);
+    return run_for_terms(batch, terms, problem);
+}
+
+bool link_index_remove(const GArray *terms, Problem *problem)
+{
+    g_autoptr(DbBatch) batch =
+        db_batch_new_any("DELETE FROM link_terms WHERE ",
+                         "(owner_id = ? AND term = ? AND sorted_at = ? AND code = ?)", "");
+    return run_for_terms(batch, terms, problem);
+}
+
+bool link_backlog_add(const GPtrArray *links, Problem *problem)
+{
+    g_autoptr(DbBatch) batch =
+        db_batch_new("INSERT INTO index_backlog (owner_id, created_at, code) VALUES ", "(?,?,?)",
+                     " ON DUPLICATE KEY UPDATE code = code");
+    for (guint i = 0; i < links->len; i++) {
+        const Link *link = links->pdata[i];
+        db_batch_add(batch, DB_ARGS(db_number(link->owner_id), db_number(link->created_at),
+                                    db_text(link->key)));
+    }
+    return db_batch_execute(batch, problem);
+}
+
+bool link_backlog_remove(const Link *link, Problem *problem)
+{
+    return db_execute(
+        "DELETE FROM index_backlog WHERE owner_id = ? AND created_at = ? AND code = ?",
+        DB_ARGS(db_number(link->owner_id), db_number(link->created_at), db_text(link->key)),
+        problem);
+}
+
+bool link_backlog_take(UserId *owner_id, int limit, GArray *places, Problem *problem)
+{
+    g_autoptr(DbRows) next =
+        db_query("SELECT owner_id FROM index_backlog WHERE owner_id > ? ORDER BY owner_id LIMIT 1",
+                 DB_ARGS(db_number(*owner_id)), problem);
+    if (!next || !db_next(next))
+        return next != NULL;
+
+    *owner_id = db_get_number(next, 0);
+    if (!read_places("SELECT 0, created_at, code FROM index_backlog WHERE owner_id = ? "
+                     "ORDER BY created_at, code LIMIT ? FOR UPDATE",
+                     DB_ARGS(db_number(*owner_id), db_number(limit)), places, problem))
+        return false;
+
+    /* By name, since rows that were committed meanwhile may lie among these. */
+    g_autoptr(DbBatch) batch = db_batch_new_any(
+        "DELETE FROM index_backlog WHERE owner_id = ? AND (", "(created_at = ? AND code = ?)", ")");
+    db_batch_bind_head(batch, DB_ARGS(db_number(*owner_id)));
+    for (guint i = 0; i < places->len; i++) {
+        const LinkPlace *place = &g_array_index(places, LinkPlace, i);
+        db_batch_add(batch, DB_ARGS(db_number(place->at), db_text(place->key)));
+    }
+    return db_batch_execute(batch, problem);
+}

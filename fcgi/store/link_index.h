@@ -1,0 +1,59 @@
+/* The orders in which links can be walked, and the terms that find them. */
+#pragma once
+
+#include "model/link.h"
+
+/* A link's place in an order. `clicks` is 0 in the orders by time. */
+typedef struct {
+    int64_t clicks;
+    Timestamp at;
+    char *key;
+} LinkPlace;
+
+/* An array of LinkPlace that frees its keys. */
+GArray *link_places_new(void);
+
+typedef enum {
+    WALK_LIVE,
+    WALK_DELETED, /* the purged ones are at time 0 */
+    WALK_CLICKS,
+    WALK_TERM,
+} WalkIndex;
+
+typedef struct {
+    WalkIndex index;
+    UserId owner_id;
+    const char *term;
+    bool is_ascending;
+} LinkWalk;
+
+/* These append up to `limit` places. `after` is NULL to start. */
+bool link_index_walk(const LinkWalk *walk, const LinkPlace *after, int limit, GArray *places,
+                     Problem *problem);
+/* In no order. A link comes once for each of its terms that starts with `prefix`. */
+bool link_index_match(UserId owner_id, const char *prefix, int limit, GArray *places,
+                      Problem *problem);
+/* The newest links that are still to be indexed. The owner may be OWNER_ANY. */
+bool link_index_pending(UserId owner_id, int limit, GArray *places, Problem *problem);
+/* Up to `limit` distinct terms that start with `prefix`, at one short read each. */
+GPtrArray *link_index_terms(UserId owner_id, const char *prefix, guint limit, Problem *problem);
+
+typedef struct {
+    UserId owner_id;
+    char *term;
+    Timestamp at;
+    const char *key; /* borrowed from the link */
+} LinkTerm;
+
+/* An array of LinkTerm that frees its terms. */
+GArray *link_terms_new(void);
+/* Sorts them first, which keeps the writes to each page together. */
+bool link_index_add(GArray *terms, Problem *problem);
+bool link_index_remove(const GArray *terms, Problem *problem);
+
+bool link_backlog_add(const GPtrArray *links, Problem *problem);
+/* Waits for an indexer that is working on this link. */
+bool link_backlog_remove(const Link *link, Problem *problem);
+/* Removes up to `limit` rows of the first owner above `*owner_id` who has any, and names that
+ * owner. Their keys are appended to `places`; none means that there is no such owner. */
+bool link_backlog_take(UserId *owner_id, int limit, GArray *places, Problem *problem);

@@ -1,0 +1,30 @@
+/* The `links` table and each link's click totals. Arrays hold pointers to Link. */
+#pragma once
+
+#include "model/link.h"
+
+typedef enum {
+    LINK_READ_PLAIN = 0,
+    LINK_READ_LOCKED = 1 << 0,
+    LINK_READ_TOTALS = 1 << 1,
+} LinkRead;
+
+/* A table from key to Link, of those that exist: deleted links and pointers too. */
+GHashTable *link_store_read(const char *const *keys, size_t count, LinkRead how, Problem *problem);
+/* PROBLEM_NOT_FOUND if there is no such row. */
+Link *link_store_find(const char *key, LinkRead how, Problem *problem);
+
+/* PROBLEM_TAKEN if any key exists. */
+bool link_store_insert(const GPtrArray *links, Problem *problem);
+bool link_store_update(const Link *link, Problem *problem);
+/* With its totals. */
+bool link_store_remove(const char *key, Problem *problem);
+/* Takes one of a limited link's clicks if there is one. `left` is how many then remain, or -1 if
+ * there was none to take. */
+bool link_store_use_click(const char *key, uint32_t generation, int64_t max_clicks, int64_t *left,
+                          Problem *problem);
+
+/* Writes the links' totals rows. Without `overwrite`, a row that exists stays as it is. */
+bool link_store_write_totals(const GPtrArray *links, bool overwrite, Problem *problem);
+/* Adds to a link's totals and its owner's, inside the caller's transaction. */
+bool link_store_add_clicks(const char *key, ClickTotals added, Problem *problem);
