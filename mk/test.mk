@@ -2,7 +2,6 @@
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
-SECONDS ?= 10
 
 # The tests mostly wait, so more of them run at once than there are cores.
 TEST_JOBS ?= 4

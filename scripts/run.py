@@ -16,6 +16,7 @@ from stack.backends import MariaDB, Memcached
 from stack.service import Service, StackError
 from stack.site import Site, check_port, socket_folder
 from stack.web import SERVERS
+from stack.workers import DEFAULT_COUNT
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -87,8 +88,7 @@ def run(binary: Path, server: str, port: int, state: Path, cleanup: ExitStack) -
 
     mysql = cleanup.enter_context(MariaDB(directory))
     memcached = cleanup.enter_context(Memcached(directory))
-    workers = max(2, len(os.sched_getaffinity(0)) // 2)
-    site = cleanup.enter_context(Site(directory, binary, server, port, workers))
+    site = cleanup.enter_context(Site(directory, binary, server, port, DEFAULT_COUNT))
     site.configure({"mysql.hosts": mysql.socket, "memcached.servers": memcached.socket})
     site.linklet("migrate")
     ensure_admin(site)

@@ -7,6 +7,9 @@ from pathlib import Path
 
 from stack.service import Service, program
 
+# The web server needs the other half of the cores.
+DEFAULT_COUNT = max(2, len(os.sched_getaffinity(0)) // 2)
+
 
 class Workers(Service):
     def __init__(self, directory: Path, socket: Path, responder: Sequence[str | Path],
@@ -29,7 +32,14 @@ class Workers(Service):
         children = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text()
         return [int(child) for child in children.split()]
 
-    def kill_worker(self, pid: int) -> None:
-        """Kills one of pids(), which multiwatch then replaces."""
+    def kill_worker(self, pid: int, number: signal.Signals = signal.SIGKILL) -> None:
+        """Ends one of pids(), which multiwatch then replaces."""
         self.killed += 1
-        os.kill(pid, signal.SIGKILL)
+        os.kill(pid, number)
+
+    def reload(self) -> None:
+        """Replaces every worker while the socket stays open, as `systemctl reload` does."""
+        former = set(self.pids())
+        for pid in former:
+            self.kill_worker(pid, signal.SIGTERM)
+        self.wait_until(lambda: self.is_ready() and former.isdisjoint(self.pids()))

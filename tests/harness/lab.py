@@ -18,9 +18,10 @@ MYSQL_OPTIONS = ["--character-set-server=latin1", "--default-time-zone=+05:45",
 class Lab(ExitStack):
     live_sites = []
 
-    def __init__(self, shared=None):
+    def __init__(self, shared=None, mysql_options=MYSQL_OPTIONS):
         super().__init__()
         self.shared = shared or self
+        self.mysql_options = mysql_options
         self._backends = None
 
     def folder(self):
@@ -28,7 +29,7 @@ class Lab(ExitStack):
 
     def mysql(self, *options, port=0):
         """A private MariaDB."""
-        return self.enter_context(MariaDB(self.folder(), [*MYSQL_OPTIONS, *options], port))
+        return self.enter_context(MariaDB(self.folder(), [*self.mysql_options, *options], port))
 
     def memcached(self, *options):
         """A private Memcached."""

@@ -1,0 +1,14 @@
+# make bench [WORKLOAD=name] [ROUNDS=5] [SECONDS=10]
+
+ROUNDS ?= 5
+BASELINES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+
+.PHONY: bench
+bench:
+	@$(NEED) build run nginx lighttpd bench
+	@$(REMAKE) -s all $(BASELINES)
+	@LINKLET_BINARY=$(BUILD)/linklet PYTHONPATH=scripts:tests $(PYTHON) -u -m bench \
+		--rounds $(ROUNDS) --seconds $(SECONDS) $(WORKLOAD)
+
+$(BASELINES): %: %.o
+	$(CC) $(LINK_FLAGS) -o $@ $^ $(LIBRARIES)

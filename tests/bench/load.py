@@ -1,0 +1,69 @@
+"""Visitors' traffic, and wrk to send it."""
+
+import json
+import random
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+CONNECTIONS = 32
+VISITORS = 4096
+
+WEBKIT = "AppleWebKit/537.36 (KHTML, like Gecko)"
+# Each with its weight. {} is the version, of which every browser has a dozen about.
+AGENTS = {
+    f"Mozilla/5.0 (Linux; Android 10; K) {WEBKIT} Chrome/1{{}}.0.0.0 Mobile Safari/537.36": 33,
+    f"Mozilla/5.0 (Windows NT 10.0; Win64; x64) {WEBKIT} Chrome/1{{}}.0.0.0 Safari/537.36": 22,
+    f"Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) {WEBKIT} Chrome/1{{}}.0.0 Safari/537.36": 8,
+    "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) AppleWebKit/605.1.15 "
+    "(KHTML, like Gecko) Version/{}.0 Mobile/15E148 Safari/604.1": 26,
+    "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/1{}.0": 6,
+    "WhatsApp/2.{}.20.0": 3,
+    "Twitterbot/1.0": 2,
+}
+REFERRERS = {
+    "": 50, "https://t.co/": 12, "https://www.google.com/": 12, "https://l.facebook.com/": 10,
+    "https://www.linkedin.com/": 6, "https://blog{}.example/post": 10,
+}
+
+
+def write_traffic(folder, links, popularity):
+    """Returns the arguments for redirects.lua, which lists the popularities.
+
+    A link is a code and its right answer: a Location, or a status other than 302.
+    """
+    dice = random.Random(1)
+
+    def draw(weights):
+        return [each.format(dice.randrange(16, 28))
+                for each in dice.choices(list(weights), list(weights.values()), k=VISITORS)]
+
+    (folder / "links").write_text("".join(f"{code}\t{answer}\n" for code, answer in links))
+    with (folder / "visitors").open("w") as visitors:
+        for agent, referrer in zip(draw(AGENTS), draw(REFERRERS)):
+            print("Host: 127.0.0.1", f"User-Agent: {agent}",
+                  *[f"Referer: {referrer}"] * bool(referrer), sep="\t", file=visitors)
+    return [folder / "links", folder / "visitors", popularity]
+
+
+@dataclass
+class Round:
+    replies: int
+    wrong: int
+    seconds: float
+    p99_ms: float
+
+    @property
+    def rate(self):
+        return self.replies / self.seconds
+
+
+def run_wrk(port, traffic, seconds):
+    """One round. It fails on any wrong reply or broken connection."""
+    output = subprocess.run(
+        ["wrk", "--threads=1", f"--connections={CONNECTIONS}", f"--duration={seconds + 1}",
+         f"--script={Path(__file__).with_name('redirects.lua')}", f"http://127.0.0.1:{port}",
+         "--", *traffic, str(seconds)], check=True, text=True, stdout=subprocess.PIPE).stdout
+    result = Round(**json.loads(output.splitlines()[-1]))
+    assert result.replies and not result.wrong, f"wrong replies:\n{output}"
+    return result
