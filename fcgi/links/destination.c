@@ -9,8 +9,6 @@
 
 #include <string.h>
 
-#define DIGITS "0123456789"
-
 enum {
     PORT_MAX = 65535,
     SCHEME_SHOWN_BYTES = 40,
@@ -237,7 +235,7 @@ static bool starts_with_host(const char *text)
     if (text[0] == '[')
         return true;
     if (text[length] == ':') {
-        const size_t digits = strspn(text + length + 1, DIGITS);
+        const size_t digits = strspn(text + length + 1, G_CSET_DIGITS);
         if (digits == 0 || !strchr("/?#", text[length + 1 + digits]))
             return false;
     }
@@ -298,8 +296,7 @@ static bool check_authority(const UrlParts *parts, const char *field, bool is_im
     if (port < 0)
         return problem_invalid(problem, field, "the port must be a number up to %d", PORT_MAX);
     if (parts->network->is_web && destination_is_own_link(host, port, parts->tail))
-        return problem_invalid(problem, field,
-                               "is a short link of this service; use its destination instead");
+        return problem_invalid(problem, field, DESTINATION_LOOP_CAUSE);
     return true;
 }
 

@@ -8,6 +8,9 @@ enum {
     DESTINATION_MAX_BYTES = 65535,
 };
 
+/* The cause that is given for a loop, which yourls-api.php has to tell from the others. */
+#define DESTINATION_LOOP_CAUSE "is a short link of this service; use its destination instead"
+
 /* The URL to store: `input` trimmed, with https:// before a bare host name. It refuses controls,
  * schemes outside links.schemes, hosts that clients read differently, this service's own short
  * links and blocked hosts. An import may also have any harmless scheme, a user name and an

@@ -6,8 +6,8 @@
 #include <arpa/inet.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
 #define PUNYCODE_PREFIX "xn--"
+#define SPARE_LABEL ".a"
 
 enum {
     NAME_MAX_BYTES = 253,
@@ -75,7 +75,12 @@ char *host_name_to_ascii(const char *host)
         if (!has_certain_form(g_utf8_get_char(at)))
             return NULL;
     g_autofree char *folded = fold_case(host);
-    return g_hostname_to_ascii(folded);
+    /* GLib drops a final dot, however it is spelled, unless a label follows. */
+    g_autofree char *extended = g_strconcat(folded, SPARE_LABEL, NULL);
+    char *ascii = g_hostname_to_ascii(extended);
+    if (ascii)
+        ascii[strlen(ascii) - strlen(SPARE_LABEL)] = '\0';
+    return ascii;
 }
 
 static char *canonical_ipv6(const char *host, const char **cause)
@@ -98,8 +103,8 @@ static char *canonical_ipv6(const char *host, const char **cause)
 static bool is_number(const char *label)
 {
     if (label[0] == '0' && label[1] == 'x')
-        return label[2 + strspn(label + 2, DIGITS "abcdef")] == '\0';
-    return label[strspn(label, DIGITS)] == '\0';
+        return label[2 + strspn(label + 2, G_CSET_DIGITS "abcdef")] == '\0';
+    return label[strspn(label, G_CSET_DIGITS)] == '\0';
 }
 
 /* Punycode is valid if it spells a name that needed it, in the form that a browser would send. */
