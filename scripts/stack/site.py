@@ -45,6 +45,13 @@ def socket_folder() -> tempfile.TemporaryDirectory[str]:
     return folder
 
 
+def open_connection(port: int, certificates: Path | None) -> http.client.HTTPConnection:
+    if certificates is None:
+        return http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+    context = ssl.create_default_context(cafile=certificates / "fullchain.pem")
+    return http.client.HTTPSConnection("127.0.0.1", port, timeout=60, context=context)
+
+
 class Site:
     def __init__(self, directory: Path, binary: Path, server: str, port: int, workers: int,
                  options: WebOptions = WebOptions()) -> None:
@@ -88,11 +95,7 @@ class Site:
         return result.stdout.strip()
 
     def connection(self) -> http.client.HTTPConnection:
-        certificates = self.web.options.certificates
-        if certificates is None:
-            return http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
-        context = ssl.create_default_context(cafile=certificates / "fullchain.pem")
-        return http.client.HTTPSConnection("127.0.0.1", self.port, timeout=60, context=context)
+        return open_connection(self.port, self.web.options.certificates)
 
     def is_healthy(self) -> bool:
         connection = self.connection()
