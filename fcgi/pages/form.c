@@ -1,6 +1,7 @@
 /* Forms and their controls. */
 #include "pages/form.h"
 
+#include "accounts/users.h"
 #include "pages/paths.h"
 #include "server/access.h"
 
@@ -31,6 +32,17 @@ void form_button(Page *page, const char *path, const char *css_class, const char
     html(page, "<button");
     html_attribute(page, "class", css_class);
     html(page, ">%s</button></form>", label);
+}
+
+const Choice *form_choices(Request *request, const Choice *first_or_null, GStrv texts)
+{
+    Choice *choices = request_keep(request, g_new0(Choice, g_strv_length(texts) + 2));
+    Choice *next = choices;
+    if (first_or_null)
+        *next++ = *first_or_null;
+    for (; *texts; texts++, next++)
+        next->value = next->label = request_keep(request, g_strdup(*texts));
+    return choices;
 }
 
 void form_hidden(Page *page, const char *name, const char *value)
@@ -78,7 +90,7 @@ static const char *shown_value(const Page *page, const Input *input)
     if (typed)
         return typed;
     /* Browsers leave an unticked box out of the post. */
-    bool was_unticked = page->refusal && has_type(input, "checkbox");
+    bool was_unticked = page->request->method == HTTP_POST && has_type(input, "checkbox");
     return input->value && !was_unticked ? input->value : "";
 }
 
@@ -88,7 +100,8 @@ static void write_attributes(Page *page, const Input *input)
     html(page, " id=\"field-%s\" name=\"%s\"", input->name, input->name);
     html_attribute(page, "placeholder", input->placeholder);
     html_flag(page, "required", input->is_required);
-    html_flag(page, "autofocus", page->refusal ? is_at_fault : input->has_focus);
+    html_flag(page, "autofocus",
+              page->refusal && *page->refusal->field ? is_at_fault : input->has_focus);
     if (is_at_fault)
         html(page, " aria-invalid=\"true\" aria-describedby=\"error\"");
     else if (input->hint)
@@ -136,6 +149,7 @@ static void write_control(Page *page, const Input *input)
         html(page, " value=\"%s\" autocomplete=\"%s\" autocapitalize=\"none\"", value,
              input->autocomplete ? input->autocomplete : "off");
     html_attribute(page, "inputmode", input->input_mode);
+    html_attribute(page, "list", input->suggestions);
     html(page, ">");
 }
 
@@ -163,12 +177,32 @@ bool form_is_ticked(const Request *request, const char *name)
     return *form_text(request, name) != '\0';
 }
 
-bool form_number(const Request *request, const char *name, int64_t *number, Problem *problem)
+const char **form_values(Request *request, const Fields *fields, const char *name)
 {
-    g_autofree char *text = g_strstrip(g_strdup(form_text(request, name)));
-    if (!g_ascii_string_to_signed(text, 10, 0, G_MAXINT64, number, NULL))
-        return problem_invalid(problem, name, "must be a whole number, 0 or more");
-    return true;
+    const char **values = request_keep(request, g_new0(const char *, fields->count + 1));
+    const char **next = values;
+    for (size_t i = 0; i < fields->count; i++)
+        if (!fields->items[i].file_name && strcmp(fields->items[i].name, name) == 0)
+            *next++ = fields->items[i].value;
+    return values;
+}
+
+const Field *form_file(const Request *request, const char *name)
+{
+    const Field *field = fields_find(&request->form, name);
+    return field && field->file_name && *field->file_name ? field : NULL;
+}
+
+bool form_account(const Request *request, const char *name, User *user, Problem *problem)
+{
+    g_autofree char *typed = g_strstrip(g_strdup(request_text(request, name)));
+    if (!*typed)
+        return problem_invalid(problem, name, "type an account's name");
+    if (user_find_by_name(typed, user, problem))
+        return true;
+    if (problem->kind == PROBLEM_NOT_FOUND)
+        problem_invalid(problem, name, "no account has this name");
+    return false;
 }
 
 bool form_id_in_path(const Request *request, int64_t *id, Problem *problem)

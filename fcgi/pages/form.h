@@ -19,7 +19,8 @@ typedef struct {
     const char *autocomplete; /* NULL is "off" */
     const char *input_mode;
     const char *accept;
-    const char *field; /* what a Problem calls it, if not `name` */
+    const char *suggestions; /* the id of a <datalist> */
+    const char *field;       /* what a Problem calls it, if not `name` */
     bool is_required;
     bool has_focus;
 } Input;
@@ -31,6 +32,8 @@ void form_begin_upload(Page *page, const char *path);
 void form_button(Page *page, const char *path, const char *css_class, const char *label);
 /* A labelled control. */
 void form_input(Page *page, Input input);
+/* Each text is both a value and its label. The result lives with the request. */
+const Choice *form_choices(Request *request, const Choice *first_or_null, GStrv texts);
 /* Nothing is written for a NULL value. */
 void form_hidden(Page *page, const char *name, const char *value);
 /* Shows the page's refusal here if it is about this field. */
@@ -41,7 +44,11 @@ bool form_refuses_any(const Page *page, const char *const *fields);
 /* What a posted form holds; "" if the field is absent. Unlike request_text(), never the query. */
 const char *form_text(const Request *request, const char *name);
 bool form_is_ticked(const Request *request, const char *name);
-/* A whole number from 0 up. */
-bool form_number(const Request *request, const char *name, int64_t *number, Problem *problem);
+/* Every value of a repeated field, NULL-terminated. The result lives with the request. */
+const char **form_values(Request *request, const Fields *fields, const char *name);
+/* An uploaded file, or NULL if none was chosen. */
+const Field *form_file(const Request *request, const char *name);
+/* The account that a field names. */
+bool form_account(const Request *request, const char *name, User *user, Problem *problem);
 /* The route's placeholder as a row's id; PROBLEM_NOT_FOUND if it cannot be one. */
 bool form_id_in_path(const Request *request, int64_t *id, Problem *problem);

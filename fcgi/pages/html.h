@@ -12,6 +12,7 @@ typedef struct {
     const Problem *refusal; /* why the posted form is shown again, or NULL */
     bool is_refusal_shown;  /* beside its field; otherwise it goes above the content */
     size_t content_at;
+    GTimeZone *zone; /* the reader's, from the first time that is shown */
 } Page;
 
 /* Appends markup, with each argument escaped for text and for quoted attributes. */

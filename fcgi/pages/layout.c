@@ -134,6 +134,7 @@ bool page_end(Page *page)
         g_string_insert(page->out, (gssize)page->content_at, alert);
     }
     html(page, "</main></body></html>\n");
+    g_clear_pointer(&page->zone, g_time_zone_unref);
     return true;
 }
 
