@@ -4,6 +4,12 @@
 
 #include "support/problem.h"
 
+#define AGENT_UNKNOWN "Unknown"
+
+enum {
+    AGENT_MAX_BYTES = 512, /* the rest of a longer header is ignored */
+};
+
 /* The names are never NULL, and last as long as the process. */
 typedef struct {
     bool is_bot; /* a crawler or a link preview; curl and HTTP libraries are not */
@@ -18,8 +24,8 @@ bool agents_load(Problem *problem);
 Agent agent_parse(const char *user_agent);
 /* False if agent_parse() would have to work for the answer. */
 bool agent_recall(const char *user_agent, Agent *agent);
-/* A few microseconds, and needs no rules. `is_bot`, `device` and so agent_is() are just what
- * agent_parse() gives; the browser and the less common systems are not named. */
+/* A few microseconds, and needs no rules. `is_bot` and `device` are just what agent_parse()
+ * gives, but the browser is not named, and the system only for ordinary browsers. */
 Agent agent_glance(const char *user_agent);
 /* `device` is mobile, tablet, desktop, ios, android, windows, macos or linux. */
 bool agent_is(const Agent *agent, const char *device);
