@@ -31,5 +31,8 @@ bool link_fields_apply(Link *link, json_object *fields, FieldsUse use, Problem *
 bool link_fields_add_text(json_object *fields, const char *name, const char *text,
                           Problem *problem);
 
+/* 1 to 100 of A-Z a-z 0-9 - _ */
+bool link_alias_is_well_formed(const char *alias);
+
 /* The link as the API shows it. */
 json_object *link_to_json(const Link *link);

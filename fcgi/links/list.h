@@ -29,11 +29,17 @@ typedef struct {
 } LinkQuery;
 
 typedef struct {
-    GPtrArray *links;  /* with their totals */
-    char *next_cursor; /* NULL at the end. A filter that matches rarely may give a short page first */
-    int64_t total;     /* LINK_TOTAL_UNKNOWN under any filter but a tag, and for OWNER_ANY */
+    GPtrArray *links; /* with their totals */
+    char *
+        next_cursor; /* NULL at the end. A filter that matches rarely may give a short page first */
+    int64_t total;   /* LINK_TOTAL_UNKNOWN under any filter but a tag, and for OWNER_ANY */
 } LinkPage;
 
 bool links_list(const LinkQuery *query, LinkPage *page, Problem *problem);
 void link_page_clear(LinkPage *page);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LinkPage, link_page_clear)
+
+/* "created", which NULL and "" mean too, or "clicks". */
+bool link_sort_parse(const char *name, LinkSort *sort, Problem *problem);
+/* As the API shows it. */
+json_object *link_page_to_json(const LinkPage *page);

@@ -91,3 +91,18 @@ char *link_tag_fold(const char *tag)
     g_autofree char *lower = g_utf8_strdown(tag, -1);
     return g_utf8_normalize(lower, -1, G_NORMALIZE_NFC);
 }
+
+int link_compare_keys(const void *first, const void *second)
+{
+    return g_strcmp0((*(Link *const *)first)->key, (*(Link *const *)second)->key);
+}
+
+void link_settle_click_limit(Link *link)
+{
+    LinkControls *controls = &link->controls;
+
+    if (!controls->max_clicks || link->used_clicks < controls->max_clicks)
+        controls->used_up_at = 0;
+    else if (!controls->used_up_at)
+        controls->used_up_at = g_get_real_time();
+}

@@ -49,6 +49,8 @@ void link_free(Link *link);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Link, link_free)
 /* An array that frees its links. */
 GPtrArray *link_array_new(void);
+/* For g_ptr_array_sort(). Writers lock rows in this order. */
+int link_compare_keys(const void *first, const void *second);
 
 LinkState link_state(const Link *link, Timestamp now);
 /* The same, from the parts that a cache entry has. */
@@ -58,5 +60,7 @@ const char *link_state_name(LinkState state);
 /* When it was or will be deleted, expired or used up, whichever is first; 0 for never. */
 Timestamp link_ends_at(const Link *link);
 bool link_is_purged(const Link *link);
+/* Ends a link that is out of clicks, or revives one that no longer is. */
+void link_settle_click_limit(Link *link);
 /* Tags ignore letter case: this is the form to compare and to index. The caller frees it. */
 char *link_tag_fold(const char *tag);

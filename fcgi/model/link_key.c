@@ -6,6 +6,18 @@
 
 static const char DOMAIN_MARK[] = "-/";
 
+char *link_domain_canonical(const char *typed)
+{
+    if (!typed || !*typed)
+        return NULL;
+
+    g_autofree char *ascii = g_hostname_to_ascii(typed);
+    g_autofree char *domain = g_ascii_strdown(ascii ? ascii : typed, -1);
+    /* A slash would move the border between the domain and the code. */
+    g_strdelimit(domain, "/", ' ');
+    return strcmp(domain, settings->base.host) == 0 ? NULL : g_steal_pointer(&domain);
+}
+
 char *link_key_new(const char *domain, const char *code)
 {
     return domain && *domain ? g_strconcat(DOMAIN_MARK, domain, "/", code, NULL) : g_strdup(code);

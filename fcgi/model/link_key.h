@@ -9,6 +9,8 @@ enum {
     LINK_KEY_MAX_BYTES = 660,
 };
 
+/* A domain as someone typed it, in the form that keys have; NULL for none and for the main one. */
+char *link_domain_canonical(const char *typed);
 /* `domain` is NULL or "" for the main one. */
 char *link_key_new(const char *domain, const char *code);
 const char *link_key_code(const char *key);

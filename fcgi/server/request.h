@@ -16,6 +16,9 @@ typedef enum {
     HTTP_OTHER = 1 << 6,
 } HttpMethod;
 
+/* For an Allow header. The caller frees it. */
+char *http_methods_text(unsigned methods);
+
 typedef struct Route Route;
 
 typedef struct Request {
@@ -26,6 +29,7 @@ typedef struct Request {
     char *path;            /* as sent, less the base path and the query; starts with "/" */
     const char *raw_query; /* "" for none */
     char *domain;          /* the extra domain that was asked, or NULL */
+    bool knows_policy;     /* or else `domain` cannot be told */
     const Route *route;
 
     /* Ready when a handler runs. */
@@ -37,15 +41,20 @@ typedef struct Request {
 
     /* The reply so far; see response.h. */
     int status;
+    const char *content_type;
     GString *reply_headers;
     GString *reply_body;
     bool is_streaming;
+    bool is_broken; /* a streamed reply failed part way */
 
+    const char *form_token;
     GPtrArray *kept;
 } Request;
 
 /* A FastCGI parameter, such as "HTTP_USER_AGENT" or "REMOTE_USER"; NULL if absent or empty. */
 const char *request_param(const Request *request, const char *name);
+/* All the lines of a header that may be repeated, which nginx passes one by one; "" for none. */
+const char *request_joined_header(Request *request, const char *name, const char *joint);
 /* A field of the form or else of the query; "" if absent. */
 const char *request_text(const Request *request, const char *name);
 const char *request_cookie(Request *request, const char *name);
@@ -57,5 +66,7 @@ void *request_keep(Request *request, void *memory);
 /* For the event loop. False if the request is outside the base URL. */
 bool request_start(Request *request, FCGX_Request *fcgi);
 bool request_read_body(Request *request, size_t limit, Problem *problem);
+/* Reads what is left of the input. False if the connection cannot be used again. */
+bool request_discard_body(const Request *request);
 bool request_has_json(const Request *request);
 void request_clear(Request *request);

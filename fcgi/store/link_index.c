@@ -96,6 +96,26 @@ bool link_index_pending(UserId owner_id, int limit, GArray *places, Problem *pro
         places, problem);
 }
 
+bool link_index_add_clicks(GArray *places, Problem *problem)
+{
+    g_autoptr(GHashTable) clicks = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(DbBatch) batch =
+        db_batch_new("SELECT code, clicks FROM link_totals WHERE code IN (", "?", ")");
+
+    for (guint i = 0; i < places->len; i++)
+        db_batch_add(batch, DB_ARGS(db_text(g_array_index(places, LinkPlace, i).key)));
+    g_autoptr(DbRows) rows = db_batch_query(batch, problem);
+    while (rows && db_next(rows))
+        g_hash_table_insert(clicks, (char *)db_get_text(rows, 0),
+                            g_memdup2(&(int64_t){db_get_number(rows, 1)}, sizeof(int64_t)));
+    for (guint i = 0; i < places->len; i++) {
+        LinkPlace *place = &g_array_index(places, LinkPlace, i);
+        const int64_t *count = g_hash_table_lookup(clicks, place->key);
+        place->clicks = count ? *count : 0;
+    }
+    return rows != NULL;
+}
+
 GPtrArray *link_index_terms(UserId owner_id, const char *prefix, guint limit, Problem *problem)
 {
     g_autoptr(GPtrArray) terms = g_ptr_array_new_with_free_func(g_free);

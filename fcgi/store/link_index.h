@@ -35,6 +35,8 @@ bool link_index_match(UserId owner_id, const char *prefix, int limit, GArray *pl
                       Problem *problem);
 /* The newest links that are still to be indexed. The owner may be OWNER_ANY. */
 bool link_index_pending(UserId owner_id, int limit, GArray *places, Problem *problem);
+/* Gives places that were found by time their clicks. */
+bool link_index_add_clicks(GArray *places, Problem *problem);
 /* Up to `limit` distinct terms that start with `prefix`, at one short read each. */
 GPtrArray *link_index_terms(UserId owner_id, const char *prefix, guint limit, Problem *problem);
 

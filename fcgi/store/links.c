@@ -1,6 +1,7 @@
 #include "store/links.h"
 
 #include "store/db.h"
+#include "store/link_index.h"
 #include "store/owner_totals.h"
 
 #include <string.h>
@@ -44,7 +45,7 @@ static DbRows *select_by_key(const char *head, const char *tail, const char *con
     return db_batch_query(batch, problem);
 }
 
-static bool read_totals(GHashTable *links, Problem *problem)
+bool link_store_read_totals(GHashTable *links, Problem *problem)
 {
     guint count = 0;
     g_autofree const char **keys = (const char **)g_hash_table_get_keys_as_array(links, &count);
@@ -74,9 +75,17 @@ GHashTable *link_store_read(const char *const *keys, size_t count, LinkRead how,
         Link *link = link_from_row(rows);
         g_hash_table_replace(links, link->key, link);
     }
-    if ((how & LINK_READ_TOTALS) && !read_totals(links, problem))
+    if ((how & LINK_READ_TOTALS) && !link_store_read_totals(links, problem))
         return NULL;
     return g_steal_pointer(&links);
+}
+
+GHashTable *link_store_read_places(const GArray *places, LinkRead how, Problem *problem)
+{
+    g_autofree const char **keys = g_new(const char *, places->len);
+    for (guint i = 0; i < places->len; i++)
+        keys[i] = g_array_index(places, LinkPlace, i).key;
+    return link_store_read(keys, places->len, how, problem);
 }
 
 Link *link_store_find(const char *key, LinkRead how, Problem *problem)
@@ -132,13 +141,11 @@ bool link_store_remove(const char *key, Problem *problem)
            db_execute("DELETE FROM link_totals WHERE code = ?", DB_ARGS(db_text(key)), problem);
 }
 
-bool link_store_use_click(const char *key, uint32_t generation, int64_t max_clicks, int64_t *left,
-                          Problem *problem)
+bool link_store_use_click(const char *key, int64_t max_clicks, int64_t *left, Problem *problem)
 {
-    g_autoptr(DbRows) taken =
-        db_query("UPDATE links SET used_clicks = used_clicks + 1 "
-                 "WHERE code = ? AND generation = ? AND used_clicks < ?",
-                 DB_ARGS(db_text(key), db_number(generation), db_number(max_clicks)), problem);
+    g_autoptr(DbRows) taken = db_query("UPDATE links SET used_clicks = used_clicks + 1 "
+                                       "WHERE code = ? AND used_clicks < ?",
+                                       DB_ARGS(db_text(key), db_number(max_clicks)), problem);
     *left = -1;
     if (!taken || db_affected(taken) == 0)
         return taken != NULL;

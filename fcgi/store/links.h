@@ -11,6 +11,10 @@ typedef enum {
 
 /* A table from key to Link, of those that exist: deleted links and pointers too. */
 GHashTable *link_store_read(const char *const *keys, size_t count, LinkRead how, Problem *problem);
+/* The same for an array of LinkPlace. */
+GHashTable *link_store_read_places(const GArray *places, LinkRead how, Problem *problem);
+/* Adds the totals to such a table of links. */
+bool link_store_read_totals(GHashTable *links, Problem *problem);
 /* PROBLEM_NOT_FOUND if there is no such row. */
 Link *link_store_find(const char *key, LinkRead how, Problem *problem);
 
@@ -21,8 +25,7 @@ bool link_store_update(const Link *link, Problem *problem);
 bool link_store_remove(const char *key, Problem *problem);
 /* Takes one of a limited link's clicks if there is one. `left` is how many then remain, or -1 if
  * there was none to take. */
-bool link_store_use_click(const char *key, uint32_t generation, int64_t max_clicks, int64_t *left,
-                          Problem *problem);
+bool link_store_use_click(const char *key, int64_t max_clicks, int64_t *left, Problem *problem);
 
 /* Writes the links' totals rows. Without `overwrite`, a row that exists stays as it is. */
 bool link_store_write_totals(const GPtrArray *links, bool overwrite, Problem *problem);

@@ -1,0 +1,58 @@
+/* linklet serve */
+#include "cli/command.h"
+
+#include "server/client.h"
+#include "server/loop.h"
+#include "service/backends.h"
+
+#include <malloc.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum {
+    MALLOC_ARENAS = 2,
+    MMAP_THRESHOLD_BYTES = 256 * 1024,
+};
+
+bool command_has_listener(void)
+{
+    int is_listening = 0;
+    socklen_t size = sizeof is_listening;
+
+    getsockopt(STDIN_FILENO, SOL_SOCKET, SO_ACCEPTCONN, &is_listening, &size);
+    return is_listening;
+}
+
+static void tune_process(void)
+{
+    struct rlimit files;
+
+    /* Left alone, glibc keeps an arena a thread, each as large as its largest request. */
+    mallopt(M_ARENA_MAX, MALLOC_ARENAS);
+    mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES);
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+    loop_hold_signals();
+}
+
+bool command_serve(int argc, char **argv, Problem *problem)
+{
+    if (!command_parse(&argc, &argv, "serve", NULL, 0, 0, problem))
+        return false;
+    if (!command_has_listener())
+        return problem_set(problem, PROBLEM_INVALID,
+                           "standard input is not a listening socket; start it with "
+                           "`spawn-fcgi -n -s SOCKET -- linklet serve`, or try `make run`");
+    (void)signal(SIGPIPE, SIG_IGN);
+    tune_process();
+    if (!client_load_proxies(problem) || !backends_start(problem))
+        return false;
+
+    const bool has_served = loop_run(STDIN_FILENO, problem);
+    backends_stop();
+    return has_served;
+}
