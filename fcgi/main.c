@@ -35,11 +35,20 @@ static void show_help(void)
     printf("\nThe settings are read from FILE, $LINKLET_CONFIG or " DEFAULT_CONFIG ".\n");
 }
 
+static char *config_path;
+
+const char *command_config_path(void)
+{
+    if (config_path)
+        return config_path;
+    return g_getenv("LINKLET_CONFIG") ? g_getenv("LINKLET_CONFIG") : DEFAULT_CONFIG;
+}
+
 /* Removes --config from wherever it stands. */
-static bool take_config(int *argc, char ***argv, char **path, Problem *problem)
+static bool take_config(int *argc, char ***argv, Problem *problem)
 {
     const GOptionEntry options[] = {
-        {"config", 0, 0, G_OPTION_ARG_FILENAME, path, NULL, NULL},
+        {"config", 0, 0, G_OPTION_ARG_FILENAME, &config_path, NULL, NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
@@ -48,29 +57,26 @@ static bool take_config(int *argc, char ***argv, char **path, Problem *problem)
     g_option_context_set_help_enabled(context, FALSE);
     g_option_context_set_ignore_unknown_options(context, TRUE);
     g_option_context_add_main_entries(context, options, NULL);
-    if (!g_option_context_parse(context, argc, argv, &error))
-        return problem_set(problem, PROBLEM_INVALID, "%s", error->message);
-    if (!*path)
-        *path = g_strdup(g_getenv("LINKLET_CONFIG") ? g_getenv("LINKLET_CONFIG") : DEFAULT_CONFIG);
-    return true;
+    return g_option_context_parse(context, argc, argv, &error) ||
+           problem_set(problem, PROBLEM_INVALID, "%s", error->message);
 }
 
-static bool prepare(Command *run, const char *config, Problem *problem)
+static bool prepare(Command *run, Problem *problem)
 {
     if (run == command_setup) /* which writes the file */
-        return g_setenv("LINKLET_CONFIG", config, TRUE);
+        return true;
     if (run == command_serve)
         log_use_syslog();
-    return settings_load(config, problem) && (run == command_serve || run == command_migrate ||
-                                              run == command_check || backends_connect(problem));
+    return settings_load(command_config_path(), problem) &&
+           (run == command_serve || run == command_migrate || run == command_check ||
+            backends_connect(problem));
 }
 
 static bool run(int argc, char **argv, Problem *problem)
 {
-    g_autofree char *config = NULL;
     char *serve[] = {argv[0], "serve", NULL};
 
-    if (!take_config(&argc, &argv, &config, problem))
+    if (!take_config(&argc, &argv, problem))
         return false;
     if (argc == 1 && command_has_listener()) {
         argc = 2;
@@ -85,7 +91,7 @@ static bool run(int argc, char **argv, Problem *problem)
 
     /* Help needs no settings. */
     for (const Subcommand *row = COMMANDS; row->name && !command_is_help(argv[argc - 1]); row++) {
-        if (strcmp(row->name, argv[1]) == 0 && !prepare(row->run, config, problem))
+        if (strcmp(row->name, argv[1]) == 0 && !prepare(row->run, problem))
             return false;
     }
     return command_dispatch(COMMANDS, argc, argv, problem);

@@ -28,3 +28,5 @@ bool command_parse(int *argc, char ***argv, const char *usage, const GOptionEntr
 char *command_read_secret(const char *prompt, Problem *problem);
 /* Whether standard input is a listening socket, as spawn-fcgi and mod_fcgid make it. */
 bool command_has_listener(void);
+/* The settings file: from --config, $LINKLET_CONFIG or the default. */
+const char *command_config_path(void);

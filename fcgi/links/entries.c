@@ -156,6 +156,9 @@ bool stale_keys_add(StaleKeys *stale, const char *key, Problem *problem)
 
 void stale_keys_refresh(StaleKeys *stale)
 {
+    if (stale->rows->len == 0)
+        return;
+
     g_autoptr(GArray) delivered = deliver(stale->rows, true);
     Problem left_to_the_chore;
     outbox_remove(delivered, &left_to_the_chore);

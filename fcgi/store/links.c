@@ -2,7 +2,6 @@
 
 #include "store/db.h"
 #include "store/link_index.h"
-#include "store/owner_totals.h"
 
 #include <string.h>
 
@@ -177,22 +176,4 @@ bool link_store_write_totals(const GPtrArray *links, bool overwrite, Problem *pr
                                     db_number(link->totals.last_clicked_at)));
     }
     return db_batch_execute(batch, problem);
-}
-
-bool link_store_add_clicks(const char *key, ClickTotals added, Problem *problem)
-{
-    g_autoptr(Link) link = link_store_find(key, LINK_READ_LOCKED | LINK_READ_TOTALS, problem);
-    g_autoptr(OwnerTally) tally = owner_tally_new();
-    g_autoptr(GPtrArray) one = g_ptr_array_new();
-
-    if (!link)
-        return false;
-    link->totals.clicks += added.clicks;
-    link->totals.bot_clicks += added.bot_clicks;
-    link->totals.last_clicked_at = MAX(link->totals.last_clicked_at, added.last_clicked_at);
-    g_ptr_array_add(one, link);
-    if (!link->deleted_at)
-        owner_tally_add(tally, link->owner_id, (const char *const *)link->tags,
-                        (OwnerTotals){.clicks = added.clicks, .bot_clicks = added.bot_clicks});
-    return link_store_write_totals(one, true, problem) && owner_tally_write(tally, problem);
 }

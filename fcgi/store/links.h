@@ -29,5 +29,3 @@ bool link_store_use_click(const char *key, int64_t max_clicks, int64_t *left, Pr
 
 /* Writes the links' totals rows. Without `overwrite`, a row that exists stays as it is. */
 bool link_store_write_totals(const GPtrArray *links, bool overwrite, Problem *problem);
-/* Adds to a link's totals and its owner's, inside the caller's transaction. */
-bool link_store_add_clicks(const char *key, ClickTotals added, Problem *problem);
