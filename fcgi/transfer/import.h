@@ -11,5 +11,19 @@ typedef struct {
     /* From the browser. Messages then name the form's fields rather than command-line options,
      * and an owner who is no admin is held to all that their own new links are. */
     bool is_upload;
-    Report *report;
+    ImportReport *report;
 } Import;
+
+/* Whether the owner's limits, domains, schemes and the rules for aliases apply. */
+bool import_is_restricted(const Import *import);
+/* "--date-order" or, for an upload, "Date order". `field` is like "date_order". The caller frees
+ * it. */
+char *import_option_name(const Import *import, const char *field);
+/* Whether a link could be reached under this code, and this import may bring it. */
+bool import_check_code(const Import *import, const char *code, Problem *problem);
+/* `text` on one line and no longer than a title may be. The caller frees it. */
+char *import_title(const char *text, bool *was_cut);
+/* Whether a problem is a row's own fault, so that the import can carry on. */
+bool import_can_pass_over(const Problem *problem);
+/* Stands for `text` in a table that could not hold a million texts. */
+gpointer import_fingerprint(const char *text);

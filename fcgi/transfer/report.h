@@ -14,14 +14,14 @@ typedef enum {
     VERDICT_REFUSED,
     VERDICT_WARNING, /* said beside one of the others, or of the whole import */
     VERDICT_COUNT,
-} Verdict;
+} ImportVerdict;
 
 /* Its text is valid UTF-8 without control characters. */
 typedef struct {
-    Verdict verdict;
+    ImportVerdict verdict;
     char *place;  /* "line 7", "line 7 (spring)", "spring", or "" for the whole import */
     char *reason; /* for VERDICT_IMPORTED, the code that a row without one was given */
-} ReportNote;
+} ImportNote;
 
 /* Start from all zeroes. */
 typedef struct {
@@ -30,18 +30,23 @@ typedef struct {
     GPtrArray *notes[VERDICT_COUNT];
 
     /* Optional. `on_note` hears every note, kept or not. */
-    void (*on_note)(const ReportNote *note, void *context);
+    void (*on_note)(const ImportNote *note, void *context);
     void (*on_progress)(const char *stage, int64_t done, int64_t total, void *context);
     void *context;
-} Report;
+} ImportReport;
 
 /* Counts a row. `line` may be 0, and `code` and `reason` NULL. */
-void report_add(Report *report, Verdict verdict, int64_t line, const char *code,
+void report_add(ImportReport *report, ImportVerdict verdict, int64_t line, const char *code,
                 const char *reason);
-void report_warn(Report *report, int64_t line, const char *code, const char *format, ...)
+void report_warn(ImportReport *report, int64_t line, const char *code, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
-void report_progress(const Report *report, const char *stage, int64_t done, int64_t total);
+void report_progress(const ImportReport *report, const char *stage, int64_t done, int64_t total);
 /* "imported", "updated", "skipped", "refused" or "warning". */
-const char *verdict_name(Verdict verdict);
-void report_clear(Report *report);
+const char *verdict_name(ImportVerdict verdict);
+void report_clear(ImportReport *report);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ImportReport, report_clear)
+
+typedef ImportReport Report;
+typedef ImportNote ReportNote;
+typedef ImportVerdict Verdict;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Report, report_clear)
