@@ -9,12 +9,14 @@ static const char bot_words[] =
     "crawl|spider|scrap|slurp|preview|unfurl|archiv|index|scan|monitor|uptime|check|validat|"
     "verif|audit|probe|survey|research|inspect|extract|harvest|parser|fetcher|feed|rss|sitemap|"
     "screenshot|thumbnail|snapshot|prerender|headless|phantomjs|lighthouse|selenium|playwright|"
-    "puppeteer|synthetic|externalhit|externalagent|facebookcatalog|google-|-google|googleother|"
+    "puppeteer|synthetic|externalhit|externalagent|facebookcatalog|google-|googleother|"
     "google favicon|imageproxy|imgproxy|mailproxy|embedly|iframely|vkshare|pingdom|gtmetrix|ptst/|"
     "statuscake|site24x7|newrelic|datadog|datanyze|catchpoint|dareboost|hotjar|netcraft|nutch|"
     "httrack|nikto|nmap|zgrab|sqlmap|openvas|nessus|acunetix|detectify|qualys|proofpoint|"
     "barracuda|mimecast|safelinks|chatgpt-|claude-|anthropic|perplexity-|cohere-|seo/|seo |"
-    "favicon|webhook|metadata|opengraph|google web|linktiger|silktide|hardenize|securityheaders";
+    "favicon|webhook|metadata|opengraph|google web|linktiger|silktide|hardenize|securityheaders|"
+    "mediapartners|apis-google|appengine-google|onebox|steamchat|externalads|github-camo|ips-agent|"
+    "appinsights|siteimprove|outbrain|thousandeyes|printfriendly|prefetch proxy|manus-user";
 
 /* Services whose own apps open links in a browser that also names them. Such a browser's header
  * starts with "Mozilla/"; that of the service's fetcher does not. */
@@ -22,8 +24,9 @@ static const char service_words[] =
     "whatsapp|mastodon|pleroma|akkoma|misskey|sharkey|friendica|gotosocial|lemmy|pixelfed|"
     "bluesky|cardyb|slack|telegram|discord|viber|skype|synapse|mattermost|rocket.chat|zulip|"
     "pinterest|tumblr|flipboard|kakaotalk|line-poker|hubspot|wordpress|google|yahoo|yandex|"
-    "baidu|bitly|outbrain|cloudflare|zabbix|nagios|prometheus|blackbox|kube-|miniflux|"
-    "newsblur|netnewswire|inoreader|search|seo|analy|link";
+    "baidu|bitly|cloudflare|zabbix|nagios|prometheus|blackbox|kube-|miniflux|"
+    "newsblur|netnewswire|inoreader|search|seo|analy|linkedin|disqus|hatena|nodeping|updown|"
+    "uptrends|ssl labs|whatweb|sitesucker|webcop|brandwatch|newspaper";
 
 /* Crawlers say where to reach their operators. */
 static const char contact_words[] = "http://|https://|www.|mailto:|.com/|.com)|.org/|.org)|"
@@ -32,10 +35,11 @@ static const char contact_words[] = "http://|https://|www.|mailto:|.com/|.com)|.
 static const char library_words[] = "node-fetch|got (|got/|github.com/sindresorhus|httpie|"
                                     "restsharp|typhoeus|python-|github.com/go-resty|ky/";
 /* Old browsers that call themselves compatible, as crawlers do. */
-static const char compatible_browser_words[] = "msie|konqueror|opera|icab|omniweb|netfront|haiku";
+static const char compatible_browser_words[] = "msie|konqueror|opera|icab|omniweb|netfront|haiku|"
+                                               "teleca|brew|midp";
 /* Phones, apps and places that hold a bot's word by chance. */
 static const char innocent_words[] = "cubot|abbott|botswana|bottom|talbot|roboto|botim|scandi|"
-                                     "scansoft|indexeddb|checkout|seoul";
+                                     "scansoft|indexeddb|checkout|buzzfeed|google-http|google-api";
 
 /* A header in lower case, with a filter of the letter pairs in it that rules most words out. */
 typedef struct {
