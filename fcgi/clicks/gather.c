@@ -1,6 +1,7 @@
-/* One pass over journal records, for either fold. */
+/* Passes over journal records, for either fold. */
 #include "clicks/gather.h"
 
+#include "clicks/key_sample.h"
 #include "clicks/visit.h"
 
 enum {
@@ -16,8 +17,12 @@ enum {
 
 struct Gather {
     Fold fold;
+    KeySample *sample;
+    size_t links_a_pass; /* as many as would have fitted the last one; 0 during the first */
+
     const char *after;
-    char *before; /* NULL until memory has run out */
+    char *before; /* NULL for no bound */
+    uint64_t highest_prefix;
     GHashTable *links;
     size_t bytes;
     /* What the texts of the current segment mean, by offset. */
@@ -27,17 +32,42 @@ struct Gather {
     } agents[AGENT_SLOTS];
 };
 
-Gather *gather_new(Fold fold, const char *after)
+Gather *gather_new(Fold fold)
 {
     Gather *gather = g_new0(Gather, 1);
     gather->fold = fold;
-    gather->after = after;
+    gather->sample = key_sample_new();
     gather->links = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, link_clicks_free);
     return gather;
 }
 
+static void set_bound(Gather *gather, const char *before)
+{
+    g_free(gather->before);
+    gather->before = g_strdup(before);
+    gather->highest_prefix = before ? segment_key_prefix(before) : UINT64_MAX;
+}
+
+void gather_begin_pass(Gather *gather, const char *after)
+{
+    gather->after = after;
+    /* Finding the bound by narrowing alone would throw away most of the work of every pass. */
+    set_bound(gather, gather->links_a_pass
+                          ? key_sample_ahead(gather->sample, after, gather->links_a_pass)
+                          : NULL);
+}
+
+void gather_end_pass(Gather *gather)
+{
+    size_t count = g_hash_table_size(gather->links);
+    gather->links_a_pass = count ? count * MAX_BYTES / gather->bytes + 1 : SIZE_MAX;
+    g_hash_table_remove_all(gather->links);
+    gather->bytes = 0;
+}
+
 void gather_free(Gather *gather)
 {
+    key_sample_free(gather->sample);
     g_hash_table_unref(gather->links);
     g_free(gather->before);
     g_free(gather);
@@ -84,15 +114,14 @@ static void forget(Gather *gather, const LinkClicks *link)
     g_hash_table_remove(gather->links, link->key);
 }
 
-/* Leaves the highest third of the keys to a later pass. */
+/* Leaves the highest fifth of the keys to a later pass. */
 static void narrow(Gather *gather)
 {
     g_autoptr(GPtrArray) links = gather_links(gather);
-    guint kept = links->len * 2 / 3;
+    guint kept = links->len * 4 / 5;
     if (kept == 0)
         return;
-    g_free(gather->before);
-    gather->before = g_strdup(((LinkClicks *)links->pdata[kept])->key);
+    set_bound(gather, ((LinkClicks *)links->pdata[kept])->key);
     for (guint i = kept; i < links->len; i++)
         forget(gather, links->pdata[i]);
 }
@@ -127,18 +156,19 @@ static void count_click(Gather *gather, const SegmentReader *reader, const Segme
     }
 }
 
-/* Most records of a late pass are out of range, and most of those by their first byte. */
-static inline bool is_below(const char *a, const char *b)
-{
-    return *a != *b ? (unsigned char)*a < (unsigned char)*b : strcmp(a, b) < 0;
-}
-
 void gather_segment(Gather *gather, SegmentReader *reader)
 {
     memset(gather->agents, 0, sizeof gather->agents);
-    for (SegmentClick click; segment_next(reader, &click);) {
-        if (!is_below(gather->after, click.key) ||
-            (gather->before && !is_below(click.key, gather->before)))
+    uint64_t lowest_prefix = segment_key_prefix(gather->after);
+    for (;;) {
+        SegmentClick click;
+        segment_skip(reader, lowest_prefix, gather->highest_prefix);
+        if (!segment_next(reader, &click))
+            return;
+        if (!gather->links_a_pass)
+            key_sample_offer(gather->sample, click.key);
+        if (strcmp(click.key, gather->after) <= 0 ||
+            (gather->before && strcmp(click.key, gather->before) >= 0))
             continue;
         LinkClicks *link = link_for(gather, &click);
         if (link)

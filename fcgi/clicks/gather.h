@@ -6,12 +6,14 @@
 #include "store/click_links.h"
 
 typedef struct Gather Gather;
-/* Takes the keys above `after`, which it borrows. */
-Gather *gather_new(Fold fold, const char *after);
+Gather *gather_new(Fold fold);
+/* Starts a pass over the keys above `after`, which it borrows. */
+void gather_begin_pass(Gather *gather, const char *after);
 void gather_segment(Gather *gather, SegmentReader *reader);
 /* The LinkClicks in key order. The array is the caller's, and the items stay the gather's. */
 GPtrArray *gather_links(const Gather *gather);
 /* Whether keys were left for another pass. */
 bool gather_has_more(const Gather *gather);
+/* Frees the pass's links. */
+void gather_end_pass(Gather *gather);
 void gather_free(Gather *gather);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gather, gather_free)

@@ -19,6 +19,7 @@
 
 enum {
     TICK_MS = 200,
+    LONGEST_PAUSE_MS = 2000,
     SWEEP_EVERY_MS = 60000,
     DRAIN_MS = 2000,
     DRAIN_RETRY_MS = 20,
@@ -39,6 +40,7 @@ static const struct {
 /* Shared by the host's workers, and changed under the fold lock. It only affects timing. */
 typedef struct {
     _Atomic int64_t last_looked_at; /* on the monotonic clock, like `started_at` */
+    _Atomic int64_t pause_ms;
     struct {
         int64_t started_at;
         GTimeSpan duration;
@@ -170,8 +172,10 @@ static bool fold_what_is_due(GArray *files, Problem *problem)
 
 static bool fold_tick(Problem *problem)
 {
-    /* However many workers there are, the host looks about once a tick. */
-    if (is_stopping || !has_passed(TICK_MS * G_TIME_SPAN_MILLISECOND, schedule->last_looked_at))
+    /* However many workers there are, the host looks about once a tick. An outage leaves many
+     * segments to look at, and then it does so less often. */
+    int64_t pause_ms = MIN(schedule->pause_ms, LONGEST_PAUSE_MS);
+    if (is_stopping || !has_passed(pause_ms * G_TIME_SPAN_MILLISECOND, schedule->last_looked_at))
         return true;
     int lock = host_try_lock(FOLD_LOCK);
     if (lock < 0)
@@ -179,23 +183,20 @@ static bool fold_tick(Problem *problem)
     schedule->last_looked_at = g_get_monotonic_time();
     g_autoptr(GArray) files = segment_files_list(problem);
     bool is_well = files && remove_finished(files, problem) && fold_what_is_due(files, problem);
+    schedule->pause_ms =
+        is_well || !files ? TICK_MS : CLAMP(files->len * 2, TICK_MS, LONGEST_PAUSE_MS);
     close(lock);
     return is_well;
 }
 
 static bool sweep(Problem *problem)
 {
-    Timestamp now = g_get_real_time();
     GTimeSpan retention = settings->clicks.retention;
-    for (bool has_markers = true, has_days = retention > 0;
-         (has_markers || has_days) && !must_stop(0);) {
-        if (has_markers && !click_markers_sweep(now, &has_markers, problem))
+    int32_t first_kept = (int32_t)((g_get_real_time() - retention) / G_TIME_SPAN_DAY);
+    for (bool has_more = retention > 0; has_more && !must_stop(0);)
+        if (!click_rows_expire(first_kept, &has_more, problem))
             return false;
-        int32_t first_kept = (int32_t)((now - retention) / G_TIME_SPAN_DAY);
-        if (has_days && !click_rows_expire(first_kept, &has_days, problem))
-            return false;
-    }
-    return true;
+    return click_markers_sweep(problem);
 }
 
 bool clicks_start(Problem *problem)

@@ -18,7 +18,7 @@ static const struct {
     bool (*add)(LinkClicks *const *clicks, size_t count, Problem *problem);
     guint links_a_transaction; /* some tens of milliseconds, which is what an edit may wait */
 } folds[FOLD_COUNT] = {
-    [FOLD_TOTALS] = {click_totals_add, 1000},
+    [FOLD_TOTALS] = {click_totals_add, 800},
     [FOLD_HISTORY] = {click_history_add, 1000},
 };
 
@@ -37,10 +37,8 @@ struct Round {
     GStringChunk *keys;
     bool is_done;
     int64_t link_count;
-
-    /* The current pass. */
     Gather *gather;
-    GPtrArray *links;
+    GPtrArray *links; /* of the current pass, or NULL */
     guint next_link;
 };
 
@@ -81,6 +79,7 @@ Round *round_begin(Fold fold, GArray *files, Problem *problem)
     g_autoptr(Round) round = g_new0(Round, 1);
     round->fold = fold;
     round->keys = g_string_chunk_new(256);
+    round->gather = gather_new(fold);
     for (guint i = 0; i < files->len && round->count < MAX_SEGMENTS; i++) {
         SegmentFile *file = &g_array_index(files, SegmentFile, i);
         uint32_t folded_to = file->folded_to[fold];
@@ -120,7 +119,7 @@ static bool start_pass(Round *round, Problem *problem)
         longest = MAX(longest, round->stretches[i].end);
     g_autofree uint8_t *bytes = g_malloc(longest);
 
-    round->gather = gather_new(round->fold, round->markers[0].last_key);
+    gather_begin_pass(round->gather, round->markers[0].last_key);
     for (size_t i = 0; i < round->count; i++) {
         Stretch *stretch = &round->stretches[i];
         const ClickMarker *marker = &round->markers[i];
@@ -141,7 +140,7 @@ static bool start_pass(Round *round, Problem *problem)
 static void end_pass(Round *round)
 {
     g_clear_pointer(&round->links, g_ptr_array_unref);
-    g_clear_pointer(&round->gather, gather_free);
+    gather_end_pass(round->gather);
 }
 
 typedef struct {
@@ -177,15 +176,19 @@ static bool finish(Round *round, Problem *problem)
 
 bool round_step(Round *round, Problem *problem)
 {
-    if (!round->gather && !start_pass(round, problem))
+    if (!round->links && !start_pass(round, problem))
         return false;
 
     guint left = round->links->len - round->next_link;
+    if (left == 0 && gather_has_more(round->gather)) {
+        end_pass(round);
+        return true;
+    }
     Step step = {.round = round, .count = MIN(left, folds[round->fold].links_a_transaction)};
     if (step.count)
         step.links = (LinkClicks *const *)round->links->pdata + round->next_link;
     bool ends_pass = step.count == left;
-    bool ends_round = step.count == 0 || (ends_pass && !gather_has_more(round->gather));
+    bool ends_round = ends_pass && !gather_has_more(round->gather);
     const char *last_key =
         ends_round ? "" : g_string_chunk_insert(round->keys, step.links[step.count - 1]->key);
     for (size_t i = 0; i < round->count; i++) {
@@ -215,7 +218,7 @@ bool round_is_done(const Round *round)
 
 bool round_is_between_passes(const Round *round)
 {
-    return !round->gather;
+    return !round->links;
 }
 
 int64_t round_link_count(const Round *round)
@@ -226,6 +229,7 @@ int64_t round_link_count(const Round *round)
 void round_free(Round *round)
 {
     end_pass(round);
+    gather_free(round->gather);
     g_string_chunk_free(round->keys);
     g_free(round);
 }

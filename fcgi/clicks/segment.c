@@ -152,6 +152,31 @@ static inline uint32_t check_record(const SegmentReader *reader, uint32_t offset
                : 0;
 }
 
+uint64_t segment_key_prefix(const char *key)
+{
+    uint64_t prefix = 0;
+    memcpy(&prefix, key, strnlen(key, sizeof prefix));
+    return GUINT64_FROM_BE(prefix);
+}
+
+void segment_skip(SegmentReader *reader, uint64_t lowest, uint64_t highest)
+{
+    uint64_t prefix = 0;
+    const size_t peek_size = sizeof(ClickRecord) + sizeof prefix;
+    uint32_t offset = reader->offset;
+    while (reader->is_known_intact && offset + peek_size <= reader->length) {
+        const uint8_t *record = reader->bytes + offset;
+        uint32_t size = (uint32_t)record[offsetof(RecordHead, words)] * RECORD_ALIGNMENT;
+        memcpy(&prefix, record + sizeof(ClickRecord), sizeof prefix);
+        /* A key of under four bytes leaves half of the prefix to the next record. */
+        prefix = GUINT64_FROM_BE(prefix) & (size < peek_size ? UINT64_MAX << 32 : UINT64_MAX);
+        if (!size || prefix - lowest <= highest - lowest)
+            break;
+        offset += size;
+    }
+    reader->offset = offset;
+}
+
 bool segment_next(SegmentReader *reader, SegmentClick *click)
 {
     while (reader->offset < reader->length) {

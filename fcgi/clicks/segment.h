@@ -67,6 +67,10 @@ typedef struct {
     char country[3];
 } SegmentClick;
 
+/* A key's first eight bytes, as a number that sorts as the key does. */
+uint64_t segment_key_prefix(const char *key);
+/* Hurries past clicks whose key's prefix is outside these two, if the segment is known intact. */
+void segment_skip(SegmentReader *reader, uint64_t lowest, uint64_t highest);
 bool segment_next(SegmentReader *reader, SegmentClick *click);
 /* "" if there is none, or it is damaged. */
 const char *segment_text(const SegmentReader *reader, uint32_t offset);

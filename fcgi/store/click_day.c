@@ -9,7 +9,7 @@
 enum {
     /* Well above the most that trimming leaves, so that it is rare. */
     TRIM_AT_COUNT = 768,
-    GROWTH_BYTES = 128,
+    GROWTH_BYTES = 96,
 };
 
 static bool is_named(ClickKind kind)
@@ -38,7 +38,7 @@ ClickCount *click_day_next(const ClickDay *day, const ClickCount *count)
 /* What tells one count from another. */
 typedef struct {
     ClickKind kind;
-    int quarter;
+    int quarter; /* or the name's hash */
     const char *name;
     size_t length;
 } Label;
@@ -48,17 +48,26 @@ static Label label_of(const ClickCount *count)
     return (Label){count->kind, count->quarter, count->name, count->length};
 }
 
+static Label named_label(ClickKind kind, const char *name, size_t max_length)
+{
+    size_t length = 0;
+    unsigned hash = 0;
+    for (; length < max_length && name[length]; length++)
+        hash = hash * 31 + (unsigned char)name[length];
+    return (Label){kind, (uint8_t)hash, name, length};
+}
+
 static Label other_label(ClickKind kind)
 {
-    return (Label){kind, 0, CLICK_OTHER, strlen(CLICK_OTHER)};
+    return named_label(kind, CLICK_OTHER, sizeof CLICK_OTHER);
 }
 
 static ClickCount *find(const ClickDay *day, Label label)
 {
     for (uint32_t offset = 0; offset < day->used;) {
         ClickCount *count = (ClickCount *)(day->block + offset);
-        if (count->length == label.length && count->kind == label.kind &&
-            count->quarter == label.quarter && memcmp(count->name, label.name, label.length) == 0)
+        if (count->quarter == label.quarter && count->kind == label.kind &&
+            count->length == label.length && memcmp(count->name, label.name, label.length) == 0)
             return count;
         offset += size_for(count->length);
     }
@@ -69,7 +78,7 @@ static void append(ClickDay *day, Label label, int64_t clicks)
 {
     uint32_t size = size_for(label.length);
     if (day->used + size > day->room) {
-        day->room = day->used + day->used / 4 + size + GROWTH_BYTES;
+        day->room = day->used + day->used / 8 + size + GROWTH_BYTES;
         day->block = g_realloc(day->block, day->room);
     }
     ClickCount *count = (ClickCount *)(day->block + day->used);
@@ -89,7 +98,7 @@ static int compare_labels(const void *first, const void *second)
     const ClickCount *b = *(ClickCount *const *)second;
     if (a->kind != b->kind)
         return a->kind - b->kind;
-    return a->quarter != b->quarter ? a->quarter - b->quarter : strcmp(a->name, b->name);
+    return is_named(a->kind) ? strcmp(a->name, b->name) : a->quarter - b->quarter;
 }
 
 static int compare_most_first(const void *first, const void *second)
@@ -160,7 +169,7 @@ static void add(ClickDay *day, Label label, int64_t clicks)
 
 void click_day_add_name(ClickDay *day, ClickKind kind, const char *name, int64_t clicks)
 {
-    add(day, (Label){kind, 0, name, strnlen(name, LINK_KEY_MAX_BYTES)}, clicks);
+    add(day, named_label(kind, name, LINK_KEY_MAX_BYTES), clicks);
 }
 
 void click_day_add_quarter(ClickDay *day, ClickKind kind, int quarter, int64_t clicks)
@@ -236,14 +245,12 @@ bool click_day_unpack(ClickDay *day, const void *bytes, size_t length)
         if (label.kind >= CLICK_KIND_COUNT || next == end)
             return false;
         if (is_named(label.kind)) {
-            label.name = (const char *)next;
-            label.length = strnlen(label.name, (size_t)(end - next));
+            label = named_label(label.kind, (const char *)next, (size_t)(end - next));
             next += label.length;
-        } else {
-            label.quarter = *next;
+        } else if ((label.quarter = *next) >= CLICK_QUARTERS_A_DAY) {
+            return false;
         }
-        if (next++ == end || label.quarter >= CLICK_QUARTERS_A_DAY ||
-            label.length > LINK_KEY_MAX_BYTES)
+        if (next++ == end || label.length > LINK_KEY_MAX_BYTES)
             return false;
 
         int64_t clicks = 0;

@@ -31,7 +31,10 @@ typedef struct {
     int64_t clicks;
     uint16_t length; /* of the name */
     uint8_t kind;
-    uint8_t quarter; /* for the two kinds that have no name */
+    union {
+        uint8_t quarter; /* for the two kinds that have no name */
+        uint8_t name_hash;
+    };
     char name[];
 } ClickCount;
 

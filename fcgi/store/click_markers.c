@@ -3,10 +3,6 @@
 
 #include "store/db.h"
 
-enum {
-    SWEEP_BATCH = 1000,
-};
-
 bool click_markers_read(Fold fold, ClickMarker *markers, size_t count, GStringChunk *keys,
                         Problem *problem)
 {
@@ -65,10 +61,7 @@ bool click_markers_retire(const SegmentName *segments, size_t count, Problem *pr
     return db_batch_execute(batch, problem);
 }
 
-bool click_markers_sweep(Timestamp now, bool *has_more, Problem *problem)
+bool click_markers_sweep(Problem *problem)
 {
-    g_autoptr(DbRows) rows = db_query("DELETE FROM click_markers WHERE expires_at < ? LIMIT ?",
-                                      DB_ARGS(db_number(now), db_number(SWEEP_BATCH)), problem);
-    *has_more = rows && db_affected(rows) >= SWEEP_BATCH;
-    return rows != NULL;
+    return db_delete_expired("click_markers", problem);
 }

@@ -39,5 +39,5 @@ bool click_markers_move(Fold fold, const ClickMarker *from, const ClickMarker *t
 /* Lets the markers of finished segments go after a day, which covers a file that a power cut
  * brings back. */
 bool click_markers_retire(const SegmentName *segments, size_t count, Problem *problem);
-/* Deletes a batch of those whose day is over, and says whether there may be more. */
-bool click_markers_sweep(Timestamp now, bool *has_more, Problem *problem);
+/* Deletes those whose day is over. */
+bool click_markers_sweep(Problem *problem);
