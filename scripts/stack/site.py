@@ -75,9 +75,11 @@ class Site:
             file.read(self.config)
         except configparser.Error as error:
             raise StackError(str(error)) from error
-        for name, value in {"site.base_url": self.url, **settings}.items():
+        file["site"]["base_url"] = self.url
+        for name, value in settings.items():
             section, key = name.split(".")
-            file.read_dict({section: {key: str(value).lower() if type(value) is bool else value}})
+            text = str(value).lower() if isinstance(value, bool) else str(value)
+            file.read_dict({section: {key: text}})
         (self.directory / "state").mkdir(exist_ok=True)
         self.config.touch(mode=0o600)
         with self.config.open("w") as output:
