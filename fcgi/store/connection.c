@@ -281,7 +281,8 @@ static bool fetch_all(MYSQL_STMT *statement, unsigned columns, DbRows *rows)
     int status = 0;
 
     bind_cells(statement, binds, cells, columns);
-    if (mysql_stmt_bind_result(statement, binds))
+    /* Stored first: Connector/C loses the code of an error, such as a deadlock, among the rows. */
+    if (mysql_stmt_bind_result(statement, binds) || mysql_stmt_store_result(statement) != 0)
         return false;
     while ((status = mysql_stmt_fetch(statement)) == 0 || status == MYSQL_DATA_TRUNCATED) {
         for (unsigned i = 0; i < columns; i++) {
@@ -295,7 +296,7 @@ static bool fetch_all(MYSQL_STMT *statement, unsigned columns, DbRows *rows)
                 return false;
         }
     }
-    return status == MYSQL_NO_DATA;
+    return status == MYSQL_NO_DATA && !mysql_stmt_free_result(statement);
 }
 
 DbRows *db_connection_query(DbConnection *connection, const char *sql, const DbValue *args,
@@ -310,9 +311,6 @@ DbRows *db_connection_query(DbConnection *connection, const char *sql, const DbV
     const unsigned columns = mysql_stmt_field_count(statement);
     if (!has_run || (columns > 0 && !fetch_all(statement, columns, rows))) {
         fail_statement(connection, statement, problem);
-        /* A statement that failed among its rows may hold the connection. */
-        if (has_run)
-            g_hash_table_remove(connection->statements, sql);
         return NULL;
     }
     db_rows_end_statement(rows, columns, columns ? 0 : mysql_stmt_affected_rows(statement),
