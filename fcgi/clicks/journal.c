@@ -182,7 +182,8 @@ static bool fold_tick(Problem *problem)
         return true;
     schedule->last_looked_at = g_get_monotonic_time();
     g_autoptr(GArray) files = segment_files_list(problem);
-    bool is_well = files && remove_finished(files, problem) && fold_what_is_due(files, problem);
+    bool is_well = files && fold_what_is_due(files, problem);
+    is_well = files && remove_finished(files, problem) && is_well;
     schedule->pause_ms =
         is_well || !files ? TICK_MS : CLAMP(files->len * 2, TICK_MS, LONGEST_PAUSE_MS);
     close(lock);

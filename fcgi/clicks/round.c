@@ -50,10 +50,11 @@ static bool is_under_way(const ClickMarker *marker)
 /* Narrows the round to the segments that it can count together. */
 static bool choose_stretches(Round *round, Problem *problem)
 {
-    const char *resumed_key = NULL;
-    for (size_t i = 0; i < round->count && !resumed_key; i++)
+    /* Only a round that is under way has a last key. */
+    const char *last_key = "";
+    for (size_t i = 0; i < round->count && !*last_key; i++)
         if (is_under_way(&round->markers[i]))
-            resumed_key = round->markers[i].last_key;
+            last_key = round->markers[i].last_key;
 
     size_t chosen = 0;
     for (size_t i = 0; i < round->count; i++) {
@@ -64,7 +65,7 @@ static bool choose_stretches(Round *round, Problem *problem)
             /* Committed by a worker that never heard the answer. */
             if (!segment_file_note_folded(file, round->fold, marker.done_to, problem))
                 return false;
-        } else if (!resumed_key || g_str_equal(marker.last_key, resumed_key)) {
+        } else if (g_strcmp0(marker.last_key, last_key) == 0) {
             round->markers[chosen] = marker;
             round->stretches[chosen++] = (Stretch){file, MIN(end, SEGMENT_MAX_BYTES), false, 0};
         }
@@ -185,10 +186,9 @@ bool round_step(Round *round, Problem *problem)
         return true;
     }
     Step step = {.round = round, .count = MIN(left, folds[round->fold].links_a_transaction)};
-    if (step.count)
-        step.links = (LinkClicks *const *)round->links->pdata + round->next_link;
+    step.links = left ? (LinkClicks *const *)round->links->pdata + round->next_link : NULL;
     bool ends_pass = step.count == left;
-    bool ends_round = ends_pass && !gather_has_more(round->gather);
+    bool ends_round = !step.links || (ends_pass && !gather_has_more(round->gather));
     const char *last_key =
         ends_round ? "" : g_string_chunk_insert(round->keys, step.links[step.count - 1]->key);
     for (size_t i = 0; i < round->count; i++) {
@@ -202,7 +202,7 @@ bool round_step(Round *round, Problem *problem)
     memcpy(round->markers, step.markers, sizeof step.markers);
     round->next_link += (guint)step.count;
     round->link_count += (int64_t)step.count;
-    for (size_t i = 0; i < step.count; i++) {
+    for (size_t i = 0; step.links && i < step.count; i++) {
         const ClickTotals *totals = &step.links[i]->totals;
         metrics_add(METRIC_CLICKS_FOLDED, (uint64_t)(totals->clicks + totals->bot_clicks));
     }

@@ -77,7 +77,7 @@ static ClickCount *find(const ClickDay *day, Label label)
 static void append(ClickDay *day, Label label, int64_t clicks)
 {
     uint32_t size = size_for(label.length);
-    if (day->used + size > day->room) {
+    if (!day->block || day->used + size > day->room) {
         day->room = day->used + day->used / 8 + size + GROWTH_BYTES;
         day->block = g_realloc(day->block, day->room);
     }
