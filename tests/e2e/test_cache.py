@@ -69,6 +69,8 @@ def test_a_crowd_on_an_uncached_code_costs_one_query_a_worker(alone, exists):
         eventually(lambda: not alone.sql("SELECT 1 FROM index_backlog"))
         forget(alone, code)
     alone.sql("SET GLOBAL log_output = 'TABLE', general_log = 1")
+    alone.workers.restart()  # values are logged only for statements that are prepared from now on
+    eventually(lambda: alone.get("/-/healthz").status == 200)
     replies = race(60, lambda _: alone.head(f"/{code}"))
     alone.sql("SET GLOBAL general_log = 0")
     assert {reply.status for reply in replies} == {302 if exists else 404}
