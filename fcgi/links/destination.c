@@ -158,8 +158,6 @@ static void append_escaped(GString *out, const char *text, size_t length)
 /* NULL if the host is to stay as it is. */
 static char *rewritten_host(const UrlParts *parts)
 {
-    if (!parts->network || !parts->host)
-        return NULL;
     bool is_plain = true;
     for (size_t i = 0; i < parts->host_length; i++)
         is_plain &= (unsigned char)parts->host[i] <= '~' && parts->host[i] != '%';
@@ -172,7 +170,7 @@ static char *rewritten_host(const UrlParts *parts)
 char *destination_location(const char *url)
 {
     const UrlParts parts = split(url);
-    g_autofree char *host = rewritten_host(&parts);
+    g_autofree char *host = parts.network && parts.host ? rewritten_host(&parts) : NULL;
     GString *location = g_string_sized_new(strlen(url));
     const char *rest = url;
     if (host) {
