@@ -92,8 +92,9 @@ def test_the_document_is_whole(site, api):
 
 
 def test_it_lists_the_routes_and_their_access(api):
-    routes = {(route.method, route.pattern): route.access for route in ROUTES if not route.is_page}
-    # Short links are whatever no row matches.
+    routes = {(route.method, route.pattern): route.access for route in ROUTES
+              if not route.is_page and not route.pattern.startswith("/-/go/")}
+    # Short links are whatever no row matches; /-/go/ is where a browser returns after a login.
     assert api.operations.keys() == routes.keys() | {("GET", "/{code}")}
     for route, access in routes.items():
         operation = api.operations[route]

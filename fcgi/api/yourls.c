@@ -1,0 +1,141 @@
+/* /yourls-api.php: finds out who is calling, and runs the action as that owner. */
+#include "api/handlers.h"
+
+#include "accounts/keys.h"
+#include "accounts/login.h"
+#include "accounts/yourls_tokens.h"
+#include "api/yourls_actions.h"
+#include "server/access.h"
+#include "server/client.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name;
+    YourlsAction *run;
+    bool writes;
+} actions[] = {
+    {"shorturl", yourls_shorturl, true},    {"expand", yourls_expand, false},
+    {"url-stats", yourls_url_stats, false}, {"stats", yourls_stats, false},
+    {"db-stats", yourls_db_stats, false},   {"version", yourls_version, false},
+    {"update", yourls_update, true},        {"delete", yourls_delete, true},
+    {"geturl", yourls_geturl, false},       {"change_keyword", yourls_change_keyword, true},
+};
+
+static bool authenticate_signature(Request *request, const YourlsSignature *signature,
+                                   bool *can_write, Problem *problem)
+{
+    if (!signature->timestamp) {
+        if (key_authenticate(signature->signature, &request->user, can_write, problem))
+            return true;
+        if (problem->kind != PROBLEM_UNAUTHENTICATED)
+            return false;
+    }
+    *can_write = true;
+    return yourls_tokens_authenticate(signature, client_address(request), &request->user, problem);
+}
+
+/* As in YOURLS, only the first way that the parameters fit is tried. Cookies never count, which is
+ * what makes it safe to act on a GET, and to answer any origin. */
+static bool authenticate(Request *request, bool *can_write, Problem *problem)
+{
+    const YourlsSignature signature = {
+        .signature = request_text(request, "signature"),
+        .timestamp = yourls_parameter(request, "timestamp"),
+        .hash = yourls_parameter(request, "hash"),
+    };
+    if (*signature.signature && (!signature.timestamp || *signature.timestamp))
+        return authenticate_signature(request, &signature, can_write, problem);
+
+    const LoginAttempt attempt = {
+        .name = request_text(request, "username"),
+        .password = request_text(request, "password"),
+        .client_address = client_address(request),
+    };
+    if (*attempt.name && *attempt.password) {
+        *can_write = true;
+        return login_check_password(&attempt, &request->user, problem);
+    }
+    const char *key = access_presented_key(request);
+    return key ? key_authenticate(key, &request->user, can_write, problem)
+               : problem_set(problem, PROBLEM_UNAUTHENTICATED, "no credentials");
+}
+
+static bool act(Request *request, YourlsReply *reply, Problem *problem)
+{
+    bool can_write = false;
+    if (!authenticate(request, &can_write, problem))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(actions); i++) {
+        if (strcmp(request_text(request, "action"), actions[i].name) != 0)
+            continue;
+        if (actions[i].writes && !can_write)
+            return problem_set(problem, PROBLEM_FORBIDDEN, "this key is read-only");
+        return actions[i].run(request, reply, problem);
+    }
+    reply->simple = g_strdup("Unknown or missing \"action\" parameter");
+    yourls_reply_status(reply, "errorCode", 400);
+    json_put_text(reply->fields, "message", reply->simple);
+    return true;
+}
+
+static void put_login_failure(const Request *request, YourlsReply *reply)
+{
+    const bool tried_password =
+        yourls_parameter(request, "username") || yourls_parameter(request, "password");
+    reply->simple = g_strdup(tried_password ? "Invalid username or password" : "Please log in");
+    json_put_text(reply->fields, "message", reply->simple);
+    yourls_reply_status(reply, "errorCode", 403);
+    json_put_text(reply->fields, "callback", "");
+}
+
+static const char *error_code(ProblemKind kind)
+{
+    switch (kind) {
+    case PROBLEM_TOO_MANY:
+        return "error:flood";
+    case PROBLEM_UNAVAILABLE:
+    case PROBLEM_INTERNAL:
+        return "error:db";
+    default:
+        return "error:refused";
+    }
+}
+
+/* `simple` stays empty: clients of that format take whatever they get for the short URL. */
+static void put_problem(Request *request, YourlsReply *reply, const Problem *problem)
+{
+    json_put_text(reply->fields, "status", "fail");
+    json_put_text(reply->fields, "code", error_code(problem->kind));
+    json_put_text(reply->fields, "message", problem->detail);
+    yourls_reply_status(reply, "errorCode", problem_status(problem));
+    yourls_reply_status(reply, "statusCode", problem_status(problem));
+    if (problem->kind == PROBLEM_TOO_MANY || problem->kind == PROBLEM_UNAVAILABLE) {
+        g_autofree char *seconds = g_strdup_printf("%d", MAX(problem->retry_seconds, 1));
+        response_header(request, "Retry-After", seconds);
+    }
+}
+
+bool api_yourls(Request *request, Problem *problem)
+{
+    response_header(request, "Access-Control-Allow-Origin", "*");
+    if (request->method == HTTP_OPTIONS) {
+        response_header(request, "Access-Control-Allow-Methods", "GET, POST");
+        response_header(request, "Access-Control-Allow-Headers",
+                        "Authorization, Content-Type, X-Api-Key, X-Requested-With");
+        response_header(request, "Access-Control-Max-Age", "86400");
+        return response_empty(request, 204);
+    }
+    if (yourls_refuse_callback(request))
+        return true;
+
+    g_auto(YourlsReply) reply = {.status = 200, .fields = json_object_new_object()};
+    if (!act(request, &reply, problem)) {
+        if (problem->kind == PROBLEM_UNAUTHENTICATED)
+            put_login_failure(request, &reply);
+        else
+            put_problem(request, &reply, problem);
+    }
+    yourls_reply_send(request, &reply);
+    return true;
+}

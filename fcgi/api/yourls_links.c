@@ -1,0 +1,96 @@
+/* Finding and describing links in YOURLS's terms. */
+#include "api/yourls_links.h"
+
+#include "abuse/policy.h"
+#include "links/change.h"
+#include "links/destination.h"
+#include "links/destination_host.h"
+#include "support/settings.h"
+
+#include <string.h>
+
+/* The scheme and the port are ignored, since clients keep short URLs from before a move to https.
+ */
+static char *key_of_short_url(const char *url)
+{
+    g_autofree char *host = destination_host(url);
+    g_autofree char *base_host = host_name_canonical(settings->base.host, NULL);
+    const bool is_main = g_strcmp0(host, base_host) == 0;
+    g_autofree char *path = NULL;
+    if (!host || (!is_main && !policy_has_domain(host)) ||
+        !g_uri_split(url, G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_ENCODED, NULL, NULL, NULL, NULL,
+                     &path, NULL, NULL, NULL))
+        return NULL;
+
+    const size_t base_length = strlen(settings->base.path);
+    if (!g_str_has_prefix(path, settings->base.path) || path[base_length] != '/')
+        return NULL;
+    g_autofree char *code = g_uri_unescape_string(path + base_length + 1, NULL);
+    return code && link_code_is_possible(code) ? link_key_new(is_main ? NULL : host, code) : NULL;
+}
+
+const char *yourls_link_key(Request *request, const char *code_or_url, Problem *problem)
+{
+    char *key = NULL;
+    if (strstr(code_or_url, "://"))
+        key = key_of_short_url(code_or_url);
+    else if (link_code_is_possible(code_or_url))
+        key = link_key_new(NULL, code_or_url);
+    if (!key)
+        problem_set(problem, PROBLEM_NOT_FOUND, "that is not a short link of this service");
+    return key ? request_keep(request, key) : NULL;
+}
+
+Link *yourls_link_get(Request *request, const char *code_or_url, Problem *problem)
+{
+    const char *key = yourls_link_key(request, code_or_url, problem);
+    return key ? link_get(request->user.id, key, problem) : NULL;
+}
+
+GPtrArray *yourls_links_range(LinkQuery query, int start, int limit, Problem *problem)
+{
+    g_autoptr(GPtrArray) links = link_array_new();
+    g_autofree char *cursor = NULL;
+    for (int seen = 0; seen < start + limit;) {
+        g_auto(LinkPage) page = {0};
+        query.limit = MIN(start + limit - seen, LINK_PAGE_MAX);
+        query.cursor = cursor;
+        if (!links_list(&query, &page, problem))
+            return NULL;
+        for (unsigned i = 0; i < page.links->len; i++, seen++)
+            if (seen >= start)
+                g_ptr_array_add(links, link_copy(page.links->pdata[i]));
+        g_free(cursor);
+        cursor = g_steal_pointer(&page.next_cursor);
+        if (!cursor)
+            break;
+    }
+    return g_steal_pointer(&links);
+}
+
+GPtrArray *yourls_links_to(const Request *request, const char *url, Problem *problem)
+{
+    /* Links hold the checked form. One to a blocked host is not handed out again. */
+    Problem refusal = {0};
+    g_autofree char *stored = destination_check(url, "url", true, &refusal);
+    if (!stored)
+        return link_array_new();
+    const LinkQuery query = {.owner_id = request->user.id, .url = stored};
+    return yourls_links_range(query, 0, LINK_PAGE_MAX, problem);
+}
+
+const char *yourls_short_url(Request *request, const Link *link)
+{
+    return request_keep(request, link_key_short_url(link->key));
+}
+
+void yourls_put_title(json_object *fields, const char *title)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (; *title; title++)
+        if (!g_ascii_isspace(*title))
+            g_string_append_c(line, *title);
+        else if (!g_ascii_isspace(title[1]))
+            g_string_append_c(line, ' ');
+    json_put_text(fields, "title", g_strstrip(line->str));
+}
