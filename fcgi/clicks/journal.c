@@ -27,6 +27,8 @@ enum {
      * shows in a total is in the charts too. */
     LIGHT_BYTES = 16 * 1024,
     TYPICAL_CLICK_BYTES = 36,
+    /* Past this, waiting saves nothing: a round could take no more. */
+    FULL_ROUND_BYTES = ROUND_MAX_SEGMENTS * SEGMENT_MAX_BYTES * 7 / 8,
 };
 
 static const struct {
@@ -60,7 +62,12 @@ static bool has_passed(GTimeSpan span, int64_t since)
 
 static bool is_due(Fold fold, const GArray *files)
 {
-    int64_t clicks = (int64_t)(segment_files_waiting(files, fold) / TYPICAL_CLICK_BYTES);
+    uint64_t waiting = segment_files_waiting(files, fold);
+    /* A small journal must not fill up for the sake of a cheaper fold. */
+    uint64_t journal_bytes = (uint64_t)settings->clicks.journal_megabytes << 20;
+    if (waiting >= MIN(journal_bytes / 4, FULL_ROUND_BYTES))
+        return true;
+    int64_t clicks = (int64_t)(waiting / TYPICAL_CLICK_BYTES);
     int64_t links = MIN(clicks, schedule->folds[fold].expected_links);
     /* A click that just missed a round waits for the next to start and then to end. */
     GTimeSpan longest = paces[fold].bound - schedule->folds[fold].duration * 3 / 2;

@@ -10,10 +10,6 @@
 
 #include <inttypes.h>
 
-enum {
-    MAX_SEGMENTS = 128,
-};
-
 static const struct {
     bool (*add)(LinkClicks *const *clicks, size_t count, Problem *problem);
     guint links_a_transaction; /* some tens of milliseconds, which is what an edit may wait */
@@ -32,8 +28,8 @@ typedef struct {
 struct Round {
     Fold fold;
     size_t count;
-    Stretch stretches[MAX_SEGMENTS];
-    ClickMarker markers[MAX_SEGMENTS]; /* as MySQL has them; all have the same last key */
+    Stretch stretches[ROUND_MAX_SEGMENTS];
+    ClickMarker markers[ROUND_MAX_SEGMENTS]; /* as MySQL has them; all have the same last key */
     GStringChunk *keys;
     bool is_done;
     int64_t link_count;
@@ -81,7 +77,7 @@ Round *round_begin(Fold fold, GArray *files, Problem *problem)
     round->fold = fold;
     round->keys = g_string_chunk_new(256);
     round->gather = gather_new(fold);
-    for (guint i = 0; i < files->len && round->count < MAX_SEGMENTS; i++) {
+    for (guint i = 0; i < files->len && round->count < ROUND_MAX_SEGMENTS; i++) {
         SegmentFile *file = &g_array_index(files, SegmentFile, i);
         uint32_t folded_to = file->folded_to[fold];
         if (folded_to < file->length) {
@@ -148,7 +144,7 @@ typedef struct {
     const Round *round;
     LinkClicks *const *links;
     size_t count;
-    ClickMarker markers[MAX_SEGMENTS];
+    ClickMarker markers[ROUND_MAX_SEGMENTS];
 } Step;
 
 static bool write_step(void *context, Problem *problem)

@@ -5,6 +5,10 @@
 
 #include "clicks/segment_files.h"
 
+enum {
+    ROUND_MAX_SEGMENTS = 128,
+};
+
 typedef struct Round Round;
 
 /* Takes up an unfinished round if there is one, or else plans one over the oldest of what waits in
