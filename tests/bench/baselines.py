@@ -3,7 +3,7 @@
 from harness.site import BINARY
 from stack.service import connect
 from stack.site import free_port
-from stack.web import Nginx, WebOptions
+from stack.web import Lighttpd, Nginx, WebOptions
 from stack.workers import DEFAULT_COUNT, Workers
 
 PROGRAMS = BINARY.parent / "tests/bench"
@@ -38,6 +38,13 @@ def floor(lab):
         fastcgi_param REQUEST_METHOD $request_method;
         fastcgi_param REQUEST_URI $request_uri;
         fastcgi_param REMOTE_ADDR $remote_addr;""", "keepalive 64; keepalive_requests 100000;")
+
+
+def floor_behind_lighttpd(lab):
+    folder = lab.folder()
+    lighttpd = Lighttpd(folder, free_port(), folder / "fcgi.sock", WebOptions())
+    lab.enter_context(Workers(folder, folder / "fcgi.sock", [PROGRAMS / "floor"], DEFAULT_COUNT))
+    return lab.enter_context(lighttpd).port
 
 
 def textbook(lab, links):

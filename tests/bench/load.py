@@ -27,8 +27,8 @@ REFERRERS = {
 }
 
 
-def write_traffic(folder, links, popularity):
-    """Returns the arguments for redirects.lua, which lists the popularities.
+def write_traffic(folder, links, kind, host="127.0.0.1"):
+    """Returns the arguments for requests.lua, which lists the kinds of traffic.
 
     A link is a code and its right answer: a Location, or a status other than 302.
     """
@@ -41,9 +41,16 @@ def write_traffic(folder, links, popularity):
     (folder / "links").write_text("".join(f"{code}\t{answer}\n" for code, answer in links))
     with (folder / "visitors").open("w") as visitors:
         for agent, referrer in zip(draw(AGENTS), draw(REFERRERS)):
-            print("Host: 127.0.0.1", f"User-Agent: {agent}",
+            print(f"Host: {host}", f"User-Agent: {agent}",
                   *[f"Referer: {referrer}"] * bool(referrer), sep="\t", file=visitors)
-    return [folder / "links", folder / "visitors", popularity]
+    return [folder / "links", folder / "visitors", kind]
+
+
+def write_creates(folder, path, status, *headers):
+    """The same for requests that each post a new URL."""
+    (folder / "links").write_text(f"{path}\t{status}\n")
+    (folder / "visitors").write_text("\t".join(headers) + "\n")
+    return [folder / "links", folder / "visitors", "create"]
 
 
 @dataclass
@@ -58,12 +65,12 @@ class Round:
         return self.replies / self.seconds
 
 
-def run_wrk(port, traffic, seconds):
-    """One round. It fails on any wrong reply or broken connection."""
+def run_wrk(port, traffic, seconds, may_fail=False):
+    """One round. Unless it may fail, any wrong reply or broken connection ends the run."""
     output = subprocess.run(
         ["wrk", "--threads=1", f"--connections={CONNECTIONS}", f"--duration={seconds + 1}",
-         f"--script={Path(__file__).with_name('redirects.lua')}", f"http://127.0.0.1:{port}",
+         f"--script={Path(__file__).with_name('requests.lua')}", f"http://127.0.0.1:{port}",
          "--", *traffic, str(seconds)], check=True, text=True, stdout=subprocess.PIPE).stdout
     result = Round(**json.loads(output.splitlines()[-1]))
-    assert result.replies and not result.wrong, f"wrong replies:\n{output}"
+    assert may_fail or (result.replies and not result.wrong), f"wrong replies:\n{output}"
     return result

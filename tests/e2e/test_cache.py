@@ -57,8 +57,9 @@ def test_unknown_and_deleted_codes_are_remembered_for_a_minute(alone):
 
 
 def reads_of(site, code):
-    return site.sql("SELECT COUNT(*) FROM mysql.general_log WHERE command_type = 'Execute' AND "
-                    "argument LIKE %s", f"SELECT code, kind, %FROM links WHERE code IN (%{code}%")[0][0]
+    return len(site.sql(
+        "SELECT 1 FROM mysql.general_log WHERE command_type = 'Execute' AND argument LIKE %s",
+        f"SELECT code, kind, %FROM links WHERE code IN (%{code}%"))
 
 
 @pytest.mark.parametrize("exists", [True, False])

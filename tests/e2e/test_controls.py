@@ -216,10 +216,12 @@ def test_the_command_line_sets_the_same_controls(site, owner, other_owner):
 
     alias = unique("-")
     link = json.loads(run(
-        "add", "--forward-query", URL, "--owner", owner.name, f"--alias={alias}", "--title", "Grüße",
-        "--tags", "a,b", "--max-clicks", "5", "--password", "-", "--redirect-status", "307",
+        "add", "--forward-query", URL, "--owner", owner.name, f"--alias={alias}",
+        "--title", "Grüße", "--tags", "a,b", "--max-clicks", "5", "--password", "-",
+        "--redirect-status", "307",
         "--rules", '[{"url": "example.com/de", "language": "de"}]', stdin="sesame\n").stdout)
-    assert link == owner.get(f"/links/{alias}").json() == json.loads(run("show", "--", alias).stdout)
+    assert link == owner.get(f"/links/{alias}").json()
+    assert link == json.loads(run("show", "--", alias).stdout)
     assert (link["title"], link["tags"], link["max_clicks"]) == ("Grüße", ["a", "b"], 5)
     assert site.post(f"/{alias}?x=1", form={"password": "sesame"}).location == URL + "?x=1"
 

@@ -1,5 +1,5 @@
--- wrk script: follows links for a set time, and checks every reply.
--- Arguments: the two files that load.py wrote, the popularity, and the seconds.
+-- wrk script: sends requests for a set time, and checks every reply.
+-- Arguments: the two files that load.py wrote, the kind of traffic, and the seconds.
 
 local ffi = require("ffi")
 ffi.cdef [[
@@ -14,8 +14,8 @@ local function now()
     return tonumber(time.seconds) + tonumber(time.nanoseconds) / 1e9
 end
 
-local request_lines, answers, visitors = {}, {}, {}
-local pick
+local targets, answers, visitors = {}, {}, {}
+local next_request
 -- wrk does not say which request a reply is for, so a reply must match one that is in flight.
 local in_flight = {}
 local sent, duration, started = 0, 0, nil
@@ -23,25 +23,51 @@ local is_over = false
 -- Globals, so that done() can read them.
 right, wrong, seconds = 0, 0, 0
 
-local POPULARITIES = {
+local BASE62 = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
+local function random_code(length)
+    local bytes = {}
+    for i = 1, length do
+        bytes[i] = BASE62:byte(math.random(62))
+    end
+    return string.char(unpack(bytes))
+end
+
+local function visit(index)
+    return answers[index], "GET /" .. targets[index] .. " HTTP/1.1\r\n"
+        .. visitors[sent % #visitors + 1] .. "\r\n"
+end
+
+-- Each returns the right answer and the request.
+local KINDS = {
     -- The first link is as popular as the next two, which are as popular as the next four.
-    ["log-uniform"] = function() return math.floor((#answers + 1) ^ math.random()) end,
-    uniform = function() return math.random(#answers) end,
+    ["log-uniform"] = function() return visit(math.floor((#answers + 1) ^ math.random())) end,
+    uniform = function() return visit(math.random(#answers)) end,
+    unknown = function()
+        targets[1] = random_code(8)
+        return visit(1)
+    end,
+    create = function()
+        local body = "url=https://example.com/articles/" .. random_code(10) .. "&title=Article"
+        return answers[1], "POST /" .. targets[1] .. " HTTP/1.1\r\n" .. visitors[1]
+            .. "Content-Type: application/x-www-form-urlencoded\r\nContent-Length: " .. #body
+            .. "\r\n\r\n" .. body
+    end,
 }
 
 function init(arguments)
     for line in io.lines(arguments[1]) do
         local code, answer = line:match("([^\t]*)\t(.*)")
-        request_lines[#request_lines + 1] = "GET /" .. code .. " HTTP/1.1\r\n"
+        targets[#targets + 1] = code
         answers[#answers + 1] = answer
         in_flight[answer] = 0
     end
     for line in io.lines(arguments[2]) do
-        visitors[#visitors + 1] = line:gsub("\t", "\r\n") .. "\r\n\r\n"
+        visitors[#visitors + 1] = line:gsub("\t", "\r\n") .. "\r\n"
     end
-    pick = assert(POPULARITIES[arguments[3]])
+    next_request = assert(KINDS[arguments[3]])
     duration = tonumber(arguments[4])
-    math.randomseed(os.time())
+    math.randomseed(now())
     collectgarbage()
 end
 
@@ -57,13 +83,13 @@ function request()
     if is_over then
         return "GET /"
     end
-    local index = pick()
-    in_flight[answers[index]] = in_flight[answers[index]] + 1
-    return request_lines[index] .. visitors[sent % #visitors + 1]
+    local answer, text = next_request()
+    in_flight[answer] = in_flight[answer] + 1
+    return text
 end
 
 function response(status, headers)
-    local answer = status == 302 and headers["Location"] or tostring(status)
+    local answer = (status == 302 or status == 301) and headers["Location"] or tostring(status)
     local waiting = in_flight[answer]
     if waiting and waiting > 0 then
         in_flight[answer] = waiting - 1
