@@ -20,7 +20,8 @@ typedef struct {
 /* PROBLEM_TAKEN if it is there already. */
 bool domain_add(const char *host, const DomainFields *fields, Problem *problem);
 bool domain_edit(const char *host, const DomainFields *fields, Problem *problem);
-/* Its links stay stored, and redirect again if it is added back. */
+/* A domain that has links is retired instead: it leaves the list and takes no new links, but goes
+ * on serving its own. Forgotten, it would answer their codes with the main domain's links. */
 bool domain_remove(const char *host, Problem *problem);
 /* Of Domain, by host. The caller frees it. */
 GPtrArray *domains_list(Problem *problem);

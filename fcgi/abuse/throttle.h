@@ -14,5 +14,16 @@ bool throttle_check(const char *purpose, const char *subject, int64_t limit, Pro
 /* The subject for an address: IPv4 as it is, IPv6 by its /64. The caller frees it. */
 char *throttle_network(const char *address);
 
-/* "40 seconds" or "15 minutes", for a refusal. The caller frees it. */
-char *throttle_describe_wait(int seconds);
+/* For what is counted several at a time. */
+typedef struct {
+    const char *purpose;
+    const char *subject;
+    int64_t limit;
+    GTimeSpan window;
+    const char *cause; /* starts the refusal */
+} Throttle;
+
+/* Grants what fits, and fills `refusal` if that is not all. False only for an outage. */
+bool throttle_take_some(const Throttle *throttle, int64_t wanted, int64_t *granted,
+                        Problem *refusal, Problem *problem);
+void throttle_give_back_some(const char *purpose, const char *subject, int64_t amount);

@@ -25,6 +25,8 @@ typedef struct {
  * Also PROBLEM_TOO_MANY and, after the right password, PROBLEM_FORBIDDEN for a suspended account.
  */
 bool login_by_password(const LoginAttempt *attempt, Login *login, Problem *problem);
+/* The same check without a session, for a client that sends the password with each request. */
+bool login_check_password(const LoginAttempt *attempt, User *user, Problem *problem);
 /* Makes the account at its first login. PROBLEM_FORBIDDEN unless accounts.trust_remote_user. */
 bool login_by_remote_user(const char *remote_user, Login *login, Problem *problem);
 void login_clear(Login *login);

@@ -10,6 +10,8 @@ enum {
 
 /* Checks a new password (the field is "password") and hashes it. The caller frees the result. */
 char *password_accept(const char *password, Problem *problem);
+/* Stores what password_accept() gave. */
+bool password_store(UserId id, const char *hash, Problem *problem);
 /* For the operator, who needs no proof. */
 bool password_set(UserId id, const char *password, Problem *problem);
 /* For the owner; follow it with session_start() to keep this browser logged in. A wrong

@@ -3,5 +3,5 @@
 
 #include "support/problem.h"
 
-/* Deletes a bounded number of expired sessions, invitations and throttle counts. */
+/* Deletes expired sessions, invitations and throttle counts, in small batches. */
 bool accounts_sweep(Problem *problem);
