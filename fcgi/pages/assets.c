@@ -61,7 +61,6 @@ static bool send_asset(Request *request, const char *name, Problem *problem)
         response_header(request, "Cache-Control",
                         is_current ? "public, max-age=31536000, immutable"
                                    : "public, max-age=3600");
-        response_header(request, "X-Content-Type-Options", "nosniff");
         return true;
     }
     return problem_set(problem, PROBLEM_NOT_FOUND, "no such asset");

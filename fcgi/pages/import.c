@@ -143,7 +143,8 @@ static void write_export(Page *page)
          href(page->request, "/-/export?format=jsonl"));
 }
 
-static void write_notes(Page *page, const Report *report, Verdict verdict, const char *title)
+static void write_notes(Page *page, const ImportReport *report, ImportVerdict verdict,
+                        const char *title)
 {
     const GPtrArray *notes = report->notes[verdict];
     if (!notes || !notes->len)
@@ -154,7 +155,7 @@ static void write_notes(Page *page, const Report *report, Verdict verdict, const
                verdict == VERDICT_REFUSED || verdict == VERDICT_WARNING);
     html(page, "<dl class=\"facts notes\">");
     for (guint i = 0; i < notes->len; i++) {
-        const ReportNote *note = notes->pdata[i];
+        const ImportNote *note = notes->pdata[i];
         write_fact(page, *note->place ? note->place : "the file", note->reason);
     }
     html(page, "</dl>");
@@ -191,7 +192,7 @@ static void write_preview(Page *page, const CsvPreview *preview)
 static void write_outcome(Page *page, const Import *import, const CsvPreview *preview)
 {
     Request *request = page->request;
-    const Report *report = import->report;
+    const ImportReport *report = import->report;
     html(page, "<dl class=\"figures\">");
     write_figure(page, import->dry_run ? "To import" : "Imported",
                  text_number(request, report->counts[VERDICT_IMPORTED]));
@@ -233,7 +234,7 @@ bool page_import_form(Request *request, G_GNUC_UNUSED Problem *problem)
 bool page_import(Request *request, G_GNUC_UNUSED Problem *problem)
 {
     const Upload upload = read_upload(request);
-    g_auto(Report) report = {0};
+    g_auto(ImportReport) report = {0};
     g_auto(CsvPreview) preview = {0};
     const Import import = {.owner = request->user,
                            .dry_run = !form_is_ticked(request, "commit"),

@@ -4,8 +4,11 @@
 #include "pages/assets.h"
 #include "pages/form.h"
 #include "pages/paths.h"
+#include "server/failure.h"
 #include "server/response.h"
 #include "support/settings.h"
+
+#include <string.h>
 
 #define POLICY                                                                                     \
     "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; base-uri 'none'; "   \
@@ -37,7 +40,6 @@ GString *page_start_reply(Request *request, const Layout *layout)
                                    "text/html; charset=utf-8");
     response_header(request, "Content-Security-Policy",
                     layout->posts_lead_away ? POLICY : POLICY "; form-action 'self'");
-    response_header(request, "X-Content-Type-Options", "nosniff");
     response_header(request, "Referrer-Policy", "same-origin");
     return body;
 }
@@ -107,9 +109,9 @@ Page page_begin(Request *request, Layout layout)
 {
     Page page = {
         .request = request, .out = page_start_reply(request, &layout), .refusal = layout.refusal};
-    if (layout.refusal && (request->status == 429 || request->status == 503))
-        response_header(request, "Retry-After",
-                        text_format(request, "%d", MAX(layout.refusal->retry_seconds, 1)));
+    /* The server has added them already where it is the one that refuses. */
+    if (layout.refusal && !strstr(request->reply_headers->str, "Retry-After:"))
+        failure_add_headers(request, layout.refusal);
 
     write_head(&page, &layout);
     if (layout.section == SECTION_VISITOR) {

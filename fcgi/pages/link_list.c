@@ -114,7 +114,9 @@ static void write_filters(Page *page, const LinkList *list)
                                .placeholder = "Any",
                                .suggestions = TAG_SUGGESTIONS});
     write_filter(page, (Input){.name = "state", .label = "State", .choices = states});
-    write_filter(page, (Input){.name = "sort", .label = "Sort by", .choices = sorts});
+    /* Only one owner's links are indexed in the other orders. */
+    if (!list->is_of_all_owners || *request_text(page->request, "user"))
+        write_filter(page, (Input){.name = "sort", .label = "Sort by", .choices = sorts});
     html(page, "<button>Apply</button></form>");
 }
 

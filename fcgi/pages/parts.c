@@ -109,6 +109,5 @@ GString *start_download(Request *request, const char *content_type, const char *
     GString *body = response_start(request, 200, content_type);
     response_header(request, "Content-Disposition",
                     text_format(request, "attachment; filename=\"%s\"", safe_name));
-    response_header(request, "X-Content-Type-Options", "nosniff");
     return body;
 }
