@@ -9,6 +9,12 @@ enum {
     ZONE_NAME_MAX_BYTES = 63,
 };
 
+int32_t day_of(Timestamp reading)
+{
+    /* Shifted by a day, so that the division rounds down on the eve of 1970 too. */
+    return (int32_t)((reading + G_TIME_SPAN_DAY) / G_TIME_SPAN_DAY) - 1;
+}
+
 bool day_parse(const char *text, int32_t *day)
 {
     static const char form[] = "0000-00-00";
@@ -45,9 +51,7 @@ GTimeSpan time_range_offset(const TimeRange *range, Timestamp moment)
 
 int32_t time_range_day(const TimeRange *range, Timestamp moment)
 {
-    /* Shifted by a day, so that the division rounds down on the eve of 1970 too. */
-    Timestamp local = moment + time_range_offset(range, moment) + G_TIME_SPAN_DAY;
-    return (int32_t)(local / G_TIME_SPAN_DAY) - 1;
+    return day_of(moment + time_range_offset(range, moment));
 }
 
 /* Searched for, because on some days midnight is skipped or comes twice. */

@@ -3,6 +3,8 @@
 
 #include "clicks/stats.h"
 
+/* The day that a clock's reading falls in, from the eve of 1970 on. */
+int32_t day_of(Timestamp reading);
 /* YYYY-MM-DD, with years of four digits. */
 bool day_parse(const char *text, int32_t *day);
 typedef struct {

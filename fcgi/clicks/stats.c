@@ -80,12 +80,17 @@ static bool add_day(const ClickDay *day, void *context, Problem *problem G_GNUC_
     Sums *sums = context;
     StatsList *hours = &sums->stats->hours;
     bool has_people = false;
+    /* Asking the zone is slow, and on most days its clocks do not change. */
+    Timestamp midnight = day->day * G_TIME_SPAN_DAY;
+    GTimeSpan offset = time_range_offset(sums->range, midnight);
+    bool is_steady = offset == time_range_offset(sums->range, midnight + G_TIME_SPAN_DAY);
     for (ClickCount *count = NULL; (count = click_day_next(day, count));) {
         Timestamp at = time_in_range(sums->range, day, count);
         if (at < 0)
             continue;
         has_people |= count->kind == CLICK_QUARTER;
-        add_to_row(row_of_day(sums, time_range_day(sums->range, at)), count);
+        int32_t local_day = is_steady ? day_of(at + offset) : time_range_day(sums->range, at);
+        add_to_row(row_of_day(sums, local_day), count);
         size_t hour = (size_t)((at - sums->first_hour) / G_TIME_SPAN_HOUR);
         if (at >= sums->first_hour && hour < hours->count)
             add_to_row(&hours->rows[hour], count);

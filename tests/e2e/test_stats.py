@@ -34,6 +34,16 @@ def test_days_and_hours_are_those_of_the_zone(site, owner):
 
 
 @pytest.mark.any_server
+def test_a_day_on_which_the_clocks_change(site, owner):
+    code = owner.create()["code"]
+    fold(site, [Click(code, f"2026-03-29T{time}Z") for time in ("00:59", "01:00", "22:00")])
+    stats = link_stats(owner, code, tz="Europe/Paris", to="2026-03-30")
+    assert stats["days"] == {"2026-03-29": 2, "2026-03-30": 1}
+    assert list(stats["hours"]) == [
+        "2026-03-29T01:00:00+01:00", "2026-03-29T03:00:00+02:00", "2026-03-30T00:00:00+02:00"]
+
+
+@pytest.mark.any_server
 def test_bad_input_names_its_field(owner, other_owner):
     path = f"/links/{owner.create()['code']}/stats"
     for field, query in [
