@@ -2,6 +2,7 @@
 
 #include "links/changes_board.h"
 #include "links/destination.h"
+#include "links/missed_changes.h"
 #include "store/db_watch.h"
 #include "store/link_cache.h"
 #include "store/links.h"
@@ -154,6 +155,12 @@ bool stale_keys_add(StaleKeys *stale, const char *key, Problem *problem)
     return !cache_server_count() || outbox_add(added, problem);
 }
 
+static void remember_missed(const GArray *rows, bool are_edits)
+{
+    for (guint i = 0; cache_server_count() && i < rows->len; i++)
+        missed_changes_add(g_array_index(rows, OutboxRow, i).key, are_edits);
+}
+
 void stale_keys_refresh(StaleKeys *stale)
 {
     if (stale->rows->len == 0)
@@ -161,6 +168,8 @@ void stale_keys_refresh(StaleKeys *stale)
 
     g_autoptr(GArray) delivered = deliver(stale->rows, true);
     Problem left_to_the_chore;
+    if (delivered->len < stale->rows->len)
+        remember_missed(stale->rows, true);
     outbox_remove(delivered, &left_to_the_chore);
 }
 
@@ -195,9 +204,11 @@ void entries_announce(const GPtrArray *links, bool warm, int64_t since)
         return;
 
     g_autoptr(GArray) delivered = deliver(doubtful, true);
-    Problem left_to_the_ttl;
-    if (delivered->len < doubtful->len)
-        outbox_add(doubtful, &left_to_the_ttl);
+    Problem left_to_memory;
+    if (delivered->len < doubtful->len) {
+        outbox_add(doubtful, &left_to_memory);
+        remember_missed(doubtful, false);
+    }
 }
 
 bool entries_drain_outbox(Problem *problem)

@@ -7,6 +7,7 @@
 #include "links/codes.h"
 #include "links/entries.h"
 #include "links/indexer.h"
+#include "links/missed_changes.h"
 #include "links/purge.h"
 #include "store/db_pool.h"
 #include "store/db_watch.h"
@@ -42,6 +43,16 @@ static bool refresh_policy(Problem *problem)
         return false;
     has_served = policy_is_known();
     return true;
+}
+
+static bool watch_memcached(Problem *problem)
+{
+    const bool all_answer = cache_probe(problem);
+
+    /* While only some servers answer, the outbox does better: it also refills the entries. */
+    if (all_answer || (cache_servers_up() && !db_is_writable()))
+        missed_changes_retry();
+    return all_answer;
 }
 
 /* The watch has said what is wrong with a database that cannot be written. */
@@ -87,7 +98,7 @@ static void start_chores(void)
     if (settings->mysql.replicas[0])
         chore_start(&(Chore){"MySQL replica", 250, false, db_watch_replica});
     if (cache_server_count() > 0) {
-        chore_start(&(Chore){"Memcached", 200, false, cache_probe});
+        chore_start(&(Chore){"Memcached", 200, false, watch_memcached});
         chore_start(&(Chore){"cache outbox", 250, true, drain_outbox});
     }
     if (purge_after)
