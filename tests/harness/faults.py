@@ -1,0 +1,51 @@
+"""Faults for a Trial to inject."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from harness.waiting import eventually
+
+
+@dataclass
+class Fault:
+    name: str
+    begin: Callable
+    end: Callable = lambda: None
+    cuts_cache: bool = False  # Memcached may miss a change, and come back with the old entry
+    kills: int = 0  # how many processes may die between a click and its reply
+
+    def __repr__(self):
+        return self.name
+
+
+def killed(service, **effects):
+    return Fault(f"{service.name} killed", service.kill, service.start, **effects)
+
+
+def frozen(service, **effects):
+    return Fault(f"{service.name} frozen", service.freeze, service.thaw, **effects)
+
+
+def workers_killed(site, count=None):
+    """The oldest `count`, or all. Nothing restarts them but their supervisor."""
+    workers, victims = site.workers, set()
+
+    def kill():
+        victims.clear()
+        victims.update(workers.pids()[:count])
+        for pid in victims:
+            workers.kill_worker(pid)
+
+    def await_heirs():
+        eventually(lambda: workers.is_ready() and victims.isdisjoint(workers.pids()), timeout=60)
+
+    return Fault("workers killed", kill, await_heirs, kills=count or workers.count)
+
+
+def read_only(site):
+    return Fault("mysql read-only", lambda: site.sql("SET GLOBAL read_only = 1"),
+                 lambda: site.sql("SET GLOBAL read_only = 0"))
+
+
+def flushed(memcached):
+    return Fault("memcached flushed", lambda: memcached.ask("flush_all"))
