@@ -73,7 +73,7 @@ json_object *link_record_write(const Link *link)
     json_put_text(record, "domain", domain);
     json_put_bool(record, "ignore_case", link->kind == LINK_ALIAS);
     json_put_text(record, "url", link->url);
-    json_put_text(record, "title", link->title);
+    json_put_text(record, "title", *link->title ? link->title : NULL);
     json_object_object_add(record, "tags", tags);
     json_put_time(record, "created_at", link->created_at);
     json_put_time(record, "edited_at", link->edited_at);

@@ -45,8 +45,3 @@ void report_progress(const ImportReport *report, const char *stage, int64_t done
 const char *verdict_name(ImportVerdict verdict);
 void report_clear(ImportReport *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ImportReport, report_clear)
-
-typedef ImportReport Report;
-typedef ImportNote ReportNote;
-typedef ImportVerdict Verdict;
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Report, report_clear)
