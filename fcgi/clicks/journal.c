@@ -36,7 +36,7 @@ static const struct {
     GTimeSpan bound; /* the promised one, less a margin */
 } paces[FOLD_COUNT] = {
     [FOLD_TOTALS] = {G_TIME_SPAN_MILLISECOND / 2, 4200 * G_TIME_SPAN_MILLISECOND},
-    [FOLD_HISTORY] = {2 * G_TIME_SPAN_MILLISECOND, 50 * G_TIME_SPAN_SECOND},
+    [FOLD_HISTORY] = {2 * G_TIME_SPAN_MILLISECOND, 46 * G_TIME_SPAN_SECOND},
 };
 
 /* Shared by the host's workers, and changed under the fold lock. It only affects timing. */
