@@ -21,9 +21,10 @@ class Workers(Service):
         self.killed = 0
 
     def command(self) -> Sequence[str | Path]:
+        # multiwatch stops workers with SIGUSR1. Its --signal=TERM would send SIGQUIT.
         return [program("spawn-fcgi"), "-n", "-s", self.socket, "-M", "0660", "-b", "4096", "--",
-                program("multiwatch"), f"--forks={self.count}", "--signal=TERM", "--retry=10",
-                "--timeout=1000", "--", *self.responder]
+                program("multiwatch"), f"--forks={self.count}", "--retry=10", "--timeout=1000",
+                "--", *self.responder]
 
     def is_ready(self) -> bool:
         return len(self.pids()) == self.count
@@ -38,8 +39,7 @@ class Workers(Service):
         os.kill(pid, number)
 
     def reload(self) -> None:
-        """Replaces every worker while the socket stays open, as `systemctl reload` does."""
-        former = set(self.pids())
-        for pid in former:
+        """Replaces the workers one by one, as `systemctl reload` does."""
+        for pid in self.pids():
             self.kill_worker(pid, signal.SIGTERM)
-        self.wait_until(lambda: self.is_ready() and former.isdisjoint(self.pids()))
+            self.wait_until(lambda: pid not in self.pids() and self.is_ready())
