@@ -62,6 +62,7 @@ CREATE TABLE IF NOT EXISTS index_backlog (
     owner_id BIGINT NOT NULL,
     created_at BIGINT NOT NULL,
     code VARBINARY(660) NOT NULL,
+    url_hash INT UNSIGNED NOT NULL, -- lets a search by destination pass over the rest unread
     PRIMARY KEY (owner_id, created_at, code)
 ) ENGINE = InnoDB;
 

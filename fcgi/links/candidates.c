@@ -124,7 +124,7 @@ static bool plan(Candidates *candidates, Problem *problem)
     g_autoptr(GArray) clues = gather_clues(candidates);
     /* Before the terms, so that a link which is being indexed is in one or the other. */
     if ((clues->len > 0 || by_clicks || filter->owner_id == OWNER_ANY) &&
-        !link_index_pending(filter->owner_id, MAX_PENDING, candidates->known, problem))
+        !link_index_pending(filter->owner_id, filter->url, MAX_PENDING, candidates->known, problem))
         return false;
     if (filter->owner_id == OWNER_ANY) {
         add_walk(candidates, WALK_TERM, TERM_ALL);

@@ -224,14 +224,21 @@ static int compare_owners(const void *first, const void *second)
 static void announce_replayed(json_object *answer)
 {
     g_autoptr(GPtrArray) links = link_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
     for (size_t i = 0; i < json_length(answer); i++) {
         json_object *item = json_object_array_get_idx(answer, i);
-        if (!json_get_text(item, "code") || json_get_bool(item, "reused"))
-            continue;
-        Link *link = link_new(0, 0);
-        link->key = link_key_new(json_get_text(item, "domain"), json_get_text(item, "code"));
-        g_ptr_array_add(links, link);
+        const char *code = json_get_text(item, "code");
+        /* An alias has a second row, in lower case. */
+        for (int in_lower_case = 0; code && in_lower_case <= 1; in_lower_case++) {
+            g_autofree char *spelling = in_lower_case ? g_ascii_strdown(code, -1) : g_strdup(code);
+            g_autoptr(Link) link = link_new(0, 0);
+            link->key = link_key_new(json_get_text(item, "domain"), spelling);
+            if (g_hash_table_contains(seen, link->key))
+                continue;
+            g_hash_table_add(seen, link->key);
+            g_ptr_array_add(links, g_steal_pointer(&link));
+        }
     }
     entries_announce(links, false, 0);
 }

@@ -9,6 +9,10 @@
 
 #include <string.h>
 
+enum {
+    MAX_LIST_ITEMS = LINK_MAX_VIEWERS + 1, /* enough for any list to be refused as too long */
+};
+
 static const int64_t MAX_CLICK_LIMIT = INT64_C(1000000000000);
 
 /* One field on its way into a link. */
@@ -251,9 +255,9 @@ bool link_fields_apply(Link *link, json_object *fields, FieldsUse use, Problem *
 static json_object *list_with(json_object *former, const char *text)
 {
     json_object *list = former ? json_object_get(former) : json_object_new_array();
-    g_auto(GStrv) items = g_strsplit(text, ",", -1);
+    g_auto(GStrv) items = g_strsplit(text, ",", MAX_LIST_ITEMS);
 
-    for (GStrv item = items; *item; item++) {
+    for (GStrv item = items; *item && json_length(list) < MAX_LIST_ITEMS; item++) {
         if (*g_strstrip(*item))
             json_object_array_add(list, json_object_new_string(*item));
     }
@@ -284,7 +288,7 @@ static json_object *value_of(const LinkField *field, const char *text, json_obje
     case AS_JSON:
         break;
     }
-    parsed = json_parse(trimmed, strlen(trimmed), problem);
+    parsed = json_parse_syntax(trimmed, strlen(trimmed), problem);
     if (!parsed)
         problem_invalid(problem, field->name, "%s", problem->detail);
     return parsed;

@@ -14,7 +14,7 @@ enum {
     KEYS_A_READ = 256,
 };
 
-static const GTimeSpan LONGEST_WAIT = 1700 * G_TIME_SPAN_MILLISECOND;
+static const GTimeSpan LONGEST_WAIT = 1500 * G_TIME_SPAN_MILLISECOND;
 
 /* One read of distinct keys. */
 typedef struct {

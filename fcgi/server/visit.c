@@ -173,7 +173,6 @@ static bool follow(Request *request, const LinkEntry *entry, Problem *problem)
     if (verdict.kind == VERDICT_NEEDS_PASSWORD && password) {
         if (!guard_check_password(entry, password, client_address(request), problem)) {
             page_ask_password(request, entry->key, problem);
-            failure_add_headers(request, problem);
             return true;
         }
         visitor.knows_password = true;

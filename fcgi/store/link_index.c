@@ -86,13 +86,15 @@ bool link_index_match(UserId owner_id, const char *prefix, int limit, GArray *pl
         places, problem);
 }
 
-bool link_index_pending(UserId owner_id, int limit, GArray *places, Problem *problem)
+bool link_index_pending(UserId owner_id, const char *url, int limit, GArray *places,
+                        Problem *problem)
 {
     return read_places(
-        "SELECT 0, created_at, code FROM index_backlog WHERE owner_id BETWEEN ? AND ? "
-        "ORDER BY owner_id DESC, created_at DESC LIMIT ?",
+        "SELECT 0, created_at, code FROM (SELECT created_at, code, url_hash FROM index_backlog "
+        "WHERE owner_id BETWEEN ? AND ? ORDER BY owner_id DESC, created_at DESC LIMIT ?) newest "
+        "WHERE ? OR url_hash = ?",
         DB_ARGS(db_number(owner_id), db_number(owner_id == OWNER_ANY ? INT64_MAX : owner_id),
-                db_number(limit)),
+                db_number(limit), db_number(!url), db_number(url ? g_str_hash(url) : 0)),
         places, problem);
 }
 
@@ -190,12 +192,12 @@ bool link_index_remove(const GArray *terms, Problem *problem)
 bool link_backlog_add(const GPtrArray *links, Problem *problem)
 {
     g_autoptr(DbBatch) batch =
-        db_batch_new("INSERT INTO index_backlog (owner_id, created_at, code) VALUES ", "(?,?,?)",
-                     " ON DUPLICATE KEY UPDATE code = code");
+        db_batch_new("INSERT INTO index_backlog (owner_id, created_at, code, url_hash) VALUES ",
+                     "(?,?,?,?)", " ON DUPLICATE KEY UPDATE url_hash = VALUES(url_hash)");
     for (guint i = 0; i < links->len; i++) {
         const Link *link = links->pdata[i];
         db_batch_add(batch, DB_ARGS(db_number(link->owner_id), db_number(link->created_at),
-                                    db_text(link->key)));
+                                    db_text(link->key), db_number(g_str_hash(link->url))));
     }
     return db_batch_execute(batch, problem);
 }

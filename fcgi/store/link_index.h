@@ -33,8 +33,10 @@ bool link_index_walk(const LinkWalk *walk, const LinkPlace *after, int limit, GA
 /* In no order. A link comes once for each of its terms that starts with `prefix`. */
 bool link_index_match(UserId owner_id, const char *prefix, int limit, GArray *places,
                       Problem *problem);
-/* The newest links that are still to be indexed. The owner may be OWNER_ANY. */
-bool link_index_pending(UserId owner_id, int limit, GArray *places, Problem *problem);
+/* The newest links that are still to be indexed. The owner may be OWNER_ANY. With a `url`, only
+ * those of them that may lead there. */
+bool link_index_pending(UserId owner_id, const char *url, int limit, GArray *places,
+                        Problem *problem);
 /* Gives places that were found by time their clicks. */
 bool link_index_add_clicks(GArray *places, Problem *problem);
 /* Up to `limit` distinct terms that start with `prefix`, at one short read each. */

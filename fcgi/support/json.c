@@ -4,32 +4,54 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_tokener, json_tokener_free)
 
-/* json-c cuts a name short at \u0000, so "url\u0000x" would pass for "url". */
-static bool has_nul_in_a_name(const char *text, size_t length)
+/* json-c spends hundreds of bytes on an object, so a few megabytes of "{}," would take a gigabyte.
+ */
+enum {
+    MAX_CONTAINERS = 30000,
+    MAX_VALUES = 200000,
+};
+
+typedef struct {
+    size_t containers;
+    size_t values;
+    bool has_nul_in_a_name; /* json-c cuts a name there, so "url\u0000x" would pass for "url" */
+} Survey;
+
+static Survey survey_text(const char *text, size_t length)
 {
-    static const char escape[] = "\\u0000";
-    bool in_string = false;
+    static const char nul[] = "\\u0000";
+    Survey survey = {0};
+    char quote = '\0'; /* json-c takes single quotes too */
     bool string_has_nul = false;
 
-    if (!memmem(text, length, escape, strlen(escape)))
-        return false;
     for (size_t i = 0; i < length; i++) {
-        if (text[i] == '"') {
-            in_string = !in_string;
-            string_has_nul &= !in_string;
-        } else if (text[i] == '\\') {
-            string_has_nul |=
-                length - i >= strlen(escape) && !memcmp(text + i, escape, strlen(escape));
+        if (quote && text[i] == '\\') {
+            string_has_nul |= length - i >= strlen(nul) && memcmp(text + i, nul, strlen(nul)) == 0;
             i++;
-        } else if (text[i] == ':' && !in_string && string_has_nul) {
-            return true;
+        } else if (quote) {
+            quote = (char)(text[i] == quote ? '\0' : quote);
+        } else if (text[i] == '"' || text[i] == '\'') {
+            quote = text[i];
+            string_has_nul = false;
+        } else {
+            survey.containers += text[i] == '{' || text[i] == '[';
+            survey.values += text[i] == ',';
+            survey.has_nul_in_a_name |= text[i] == ':' && string_has_nul;
         }
     }
-    return false;
+    return survey;
 }
 
-json_object *json_parse_syntax(const char *text, size_t length, Problem *problem)
+static json_object *parse(const char *text, size_t length, bool is_from_operator, Problem *problem)
 {
+    const Survey survey = survey_text(text, length);
+    if (!is_from_operator && (survey.containers > MAX_CONTAINERS || survey.values > MAX_VALUES)) {
+        problem_set(problem, PROBLEM_TOO_LARGE,
+                    "the JSON has more than %d objects and arrays, or more than %d values",
+                    MAX_CONTAINERS, MAX_VALUES);
+        return NULL;
+    }
+
     g_autoptr(json_tokener) tokener = json_tokener_new();
     json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
     g_autoptr(json_object) value = json_tokener_parse_ex(tokener, text, (int)MIN(length, INT_MAX));
@@ -45,13 +67,18 @@ json_object *json_parse_syntax(const char *text, size_t length, Problem *problem
         fault = "more follows the value";
     else if (!value)
         fault = "it is only null";
-    else if (has_nul_in_a_name(text, length))
+    else if (survey.has_nul_in_a_name)
         fault = "a field's name holds a NUL character";
     if (fault) {
         problem_set(problem, PROBLEM_INVALID, "not valid JSON at byte %zu: %s", end, fault);
         return NULL;
     }
     return g_steal_pointer(&value);
+}
+
+json_object *json_parse_syntax(const char *text, size_t length, Problem *problem)
+{
+    return parse(text, length, false, problem);
 }
 
 /* The parser's depth limit bounds the recursion. */
@@ -81,7 +108,7 @@ bool json_check_strings(json_object *value, const char *field, Problem *problem)
 
 json_object *json_parse(const char *text, size_t length, Problem *problem)
 {
-    g_autoptr(json_object) value = json_parse_syntax(text, length, problem);
+    g_autoptr(json_object) value = parse(text, length, true, problem);
     return value && json_check_strings(value, "", problem) ? g_steal_pointer(&value) : NULL;
 }
 

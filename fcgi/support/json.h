@@ -8,9 +8,11 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 
-/* Refuses what json-c lets through: invalid UTF-8, NUL in any form and trailing bytes. */
+/* For a file that the operator names. Refuses what json-c lets through: invalid UTF-8, NUL in any
+ * form and trailing bytes. */
 json_object *json_parse(const char *text, size_t length, Problem *problem);
-/* Its two halves, for a list whose items are refused one by one. The check names the field. */
+/* For a request: bounds the number of values too, but leaves strings to json_check_strings(), so
+ * that the items of a list are refused one by one. That check names the field. */
 json_object *json_parse_syntax(const char *text, size_t length, Problem *problem);
 bool json_check_strings(json_object *value, const char *field, Problem *problem);
 /* Compact text, owned by `value`. */

@@ -53,12 +53,15 @@ static void write_line(int priority, const char *format, va_list values)
     if (priority == LOG_ERR && was_just_logged(text))
         return;
 
-    g_autofree char *line = g_strescape(text, "\"");
+    for (char *byte = text; *byte; byte++) {
+        if (g_ascii_iscntrl(*byte))
+            *byte = '?';
+    }
     if (uses_syslog)
-        syslog(priority, "%s", line);
+        syslog(priority, "%s", text);
     /* Under systemd both would reach the journal. */
     if (!uses_syslog || !g_log_writer_is_journald(fileno(stderr)))
-        (void)fprintf(stderr, "linklet: %s\n", line);
+        (void)fprintf(stderr, "linklet: %s\n", text);
 }
 
 void log_info(const char *format, ...)

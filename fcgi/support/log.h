@@ -1,4 +1,4 @@
-/* One-line logs. Control characters are escaped, so users' text cannot forge a line.
+/* One-line logs. Control characters are replaced, so users' text cannot forge a line.
  * Never pass a password, key, session id or visitor's address. */
 #pragma once
 

@@ -91,6 +91,7 @@ def test_bad_input_names_its_cause_and_writes_nothing(site, owner):
 def test_an_oversized_body_is_refused(owner):
     assert_problem(owner.post("/links", json={"url": URL, "title": "a" * (4 << 20)}), 413, "4 MB")
     assert_problem(owner.post("/links", json=[{"url": URL}] * 1001), 413, "1000")
+    assert_problem(owner.post("/links", json=[[{}] * 30000]), 413, "30000 objects")
     assert owner.get("/links").json()["total"] == 0
 
 
