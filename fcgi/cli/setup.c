@@ -21,6 +21,7 @@
 enum {
     MYSQL_SECONDS = 30,
     ADMIN_PASSWORD_LENGTH = 20,
+    PREFIX_LENGTH = 8,
 };
 
 typedef struct {
@@ -116,7 +117,10 @@ static char *compose_settings(const Answers *answers, const char *mysql_password
 {
     g_autofree char *secret = secret_token();
     g_autofree char *rules = bundled_rules_setting();
+    /* Installs that share a Memcached must not share a prefix. */
+    g_autofree char *prefix = secret_token();
 
+    prefix[PREFIX_LENGTH] = '\0';
     return g_strdup_printf(
         "# share/linklet/linklet.conf describes every setting. Keep this file private.\n\n"
         "[site]\nbase_url = %s\nsecret = %s\nstate_dir = %s\n\n"
@@ -124,8 +128,7 @@ static char *compose_settings(const Answers *answers, const char *mysql_password
         "[memcached]\nservers = %s\nprefix = %s\n%s",
         answers->base_url, secret, answers->state_dir, answers->mysql_host, answers->database,
         answers->mysql_user, mysql_password,
-        g_str_equal(answers->memcached, "none") ? "" : answers->memcached, answers->database,
-        rules);
+        g_str_equal(answers->memcached, "none") ? "" : answers->memcached, prefix, rules);
 }
 
 static bool fail_on_file(const char *path, Problem *problem)
@@ -261,7 +264,7 @@ static bool create_admin(const char *name, Problem *problem)
 
 bool command_setup(int argc, char **argv, Problem *problem)
 {
-    const char *path = g_getenv("LINKLET_CONFIG"); /* main() has settled it */
+    const char *path = command_config_path();
     const bool is_resumed = g_file_test(path, G_FILE_TEST_EXISTS);
     g_auto(Answers) answers = {0};
     int64_t former_version;

@@ -1,6 +1,7 @@
 """The web servers, each configured by its site.conf under conf/, moved onto a loopback port."""
 
 import re
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -130,14 +131,17 @@ server.modules = ("mod_access")
 
 class Apache(WebServer):
     NAME = "apache"
-    MODULES = ("mpm_event authn_core authn_file auth_basic authz_core authz_user env proxy "
-               "proxy_fcgi reqtimeout ssl")
+    MODULES = ("mpm_event alias authn_core authn_file auth_basic authz_core authz_user env "
+               "proxy proxy_fcgi reqtimeout ssl")
 
     def configure(self, site: SiteFile) -> str:
         site.edit(r"\*:443", f"*:{self.port}")
         if not self.options.certificates:
             site.edit("^    SSL.*", "")
-        site.edit('<Location "/', f'<Location "{self.options.path}/')
+        site.edit('(<Location "|ErrorDocument 413 )/', rf"\1{self.options.path}/")
+        # Beside the socket, where Apache's user can read it.
+        shutil.copy(CONF / "apache/too-large.json", self.socket.parent)
+        site.edit("/usr/share/linklet/apache", str(self.socket.parent))
         return self.around(site.text)
 
     def around(self, hosts: str) -> str:

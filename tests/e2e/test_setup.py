@@ -23,14 +23,14 @@ def blank(lab):
     return site
 
 
-def setup(site, *options, **run_options):
+def run_setup(site, *options, **run_options):
     return site.cli("setup", "--base-url", site.url, "--mysql-host", site.mysql.socket,
                     "--database", site.name, "--mysql-user", site.name, "--memcached", "none",
                     "--state-dir", "journal", "--run-as", LOGIN, *options, **run_options)
 
 
 def test_from_nothing_to_a_site_that_serves(blank):
-    output = setup(blank).stdout
+    output = run_setup(blank).stdout
     assert blank.config.stat().st_mode & 0o777 == 0o640
     assert (blank.directory / "journal").stat().st_mode & 0o777 == 0o700
     blank.cli("check")
@@ -45,9 +45,9 @@ def test_from_nothing_to_a_site_that_serves(blank):
 
 
 def test_a_second_run_changes_nothing(blank):
-    setup(blank)
+    run_setup(blank)
     settings = blank.config.read_text()
-    assert "password" not in setup(blank).stdout
+    assert "password" not in run_setup(blank).stdout
     assert blank.config.read_text() == settings
 
 
@@ -57,18 +57,19 @@ def test_another_installs_account_is_left_alone_unless_it_is_named_as_existing(b
     run_sql(blank.mysql, None, f"GRANT ALL ON {blank.name}.* TO {blank.name}@localhost "
             "IDENTIFIED BY %s", password)
 
-    assert "--existing" in setup(blank, check=False).stderr
-    assert "Access denied" in setup(blank, "--existing", stdin="wrong\n", check=False).stderr
+    assert "--existing" in run_setup(blank, check=False).stderr
+    assert "Access denied" in run_setup(blank, "--existing", stdin="wrong\n", check=False).stderr
     assert not blank.config.exists()
-    setup(blank, "--existing", stdin=password + "\n")
+    run_setup(blank, "--existing", stdin=password + "\n")
     blank.cli("check")
 
 
 def test_an_administrator_with_a_password_is_asked_for_it(blank):
     run_sql(blank.mysql, None, f"GRANT ALL ON *.* TO dba{blank.name}@localhost "
             "IDENTIFIED BY 'open' WITH GRANT OPTION")
-    assert "Access denied" in setup(blank, "--mysql-admin", f"dba{blank.name}", check=False).stderr
-    setup(blank, "--mysql-admin", f"dba{blank.name}", stdin="open\n")
+    refusal = run_setup(blank, "--mysql-admin", f"dba{blank.name}", check=False)
+    assert "Access denied" in refusal.stderr
+    run_setup(blank, "--mysql-admin", f"dba{blank.name}", stdin="open\n")
     blank.cli("check")
 
 
@@ -80,7 +81,7 @@ def test_an_administrator_with_a_password_is_asked_for_it(blank):
     ("--mysql-host", "/nowhere.sock", "/nowhere.sock"),
 ])
 def test_a_mistake_is_named_and_leaves_nothing(blank, option, value, named):
-    result = setup(blank, option, value, check=False)
+    result = run_setup(blank, option, value, check=False)
     assert result.returncode == 1 and named in result.stderr
     assert not blank.config.exists()
     assert not run_sql(blank.mysql, None, "SHOW DATABASES LIKE %s", blank.name)

@@ -24,7 +24,9 @@ def host(module_lab):
     program_folder.mkdir(parents=True)
     shutil.copy(BINARY, program_folder / "linklet")
     host.key = host.install(program_folder, f"127.0.0.1:{mysql.port}", "linklet")
-    return module_lab.enter_context(host)
+    with host:
+        yield host
+        print(host.last_words())  # shown when a test fails
 
 
 def test_links_and_pages_are_served(host):

@@ -46,7 +46,7 @@ def test_an_oversized_body_gets_a_problem(owner, megabytes):
         "Content-Type": "application/json", "Content-Length": str(megabytes * MEGABYTE)})
     assert reply.status == 413
     assert reply.headers.get_content_type() == "application/problem+json"
-    assert reply.json()["detail"].startswith("body: ")
+    assert "the body is larger than 4 MB" in reply.json()["detail"]
 
 
 def test_a_long_query_string_passes(site, owner):
@@ -82,7 +82,7 @@ def test_logs_hold_no_query_address_or_redirect(lab):
 
     logs = site.logs()
     assert re.search(r'"/yourls-api.php" 503', logs)
-    assert [word for word in ("hush", visitor, "followed") if word in logs] == []
+    assert [word for word in ("hush", visitor, "followed") if word in logs] == [], logs
 
 
 class TestSingleSignOn:

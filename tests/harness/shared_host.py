@@ -35,6 +35,7 @@ class SharedHost(Apache):
             FcgidIdleScanInterval 1""")
 
     def command(self):
+        self.log.touch()
         hand_to_ordinary_user(self.home)
         return [*AS_ORDINARY, *super().command()]
 
