@@ -116,6 +116,15 @@ class Service:
             self._signal_group(signal.SIGKILL)
             self.process.wait()
             self.process = None
+            self._wait_for_release()
+
+    def _wait_for_release(self) -> None:
+        """Children hold the address until they have died too, and a new start needs it."""
+        deadline = time.monotonic() + 5
+        with contextlib.suppress(OSError):
+            while time.monotonic() < deadline:
+                connect(self.address).close()
+                time.sleep(0.01)
 
     def restart(self) -> None:
         self.stop()
