@@ -4,6 +4,7 @@ import base64
 import hashlib
 import re
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -131,6 +132,23 @@ class TestNginx:
                                       if reply.status == 429], interval=0)[0]
         assert refusal.headers["Retry-After"] and refusal.json()["status"] == 429
         assert {limited.get(f"/{code}").status for _ in range(200)} == {302}
+
+    def test_a_post_that_its_worker_drops_is_not_sent_again(self, lab):
+        site = lab.site(workers=1)
+        owner = site.owner()
+        [worker] = site.workers.pids()
+        with site.connect_sql() as blocker, blocker.cursor() as cursor, \
+                ThreadPoolExecutor() as pool:
+            # On a kept connection, which is the case that nginx is keenest to try again.
+            assert owner.get("/links").status == 200
+            cursor.execute("LOCK TABLES api_keys WRITE")
+            reply = pool.submit(owner.post, "/links", json={"url": "https://example.com/"})
+            eventually(lambda: site.sql("SELECT 1 FROM information_schema.processlist "
+                                        "WHERE db = DATABASE() AND state LIKE '%lock'"))
+            site.workers.kill_worker(worker)
+            cursor.execute("UNLOCK TABLES")
+            assert reply.result().status == 503
+        assert site.sql("SELECT code FROM links") == []
 
     def test_no_worker_is_a_problem_too(self, lab):
         site = lab.site(migrate=False)
