@@ -5,6 +5,8 @@
 #include "abuse/hosts_file.h"
 #include "model/blocklist.h"
 
+#define BLOCKLIST_NAME_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS ".-_"
+
 enum {
     BLOCKLIST_MAX_RULES = 10000,
     BLOCKLIST_MAX_LISTS = 32,
@@ -22,7 +24,7 @@ bool blocklist_remove(const char *host, Problem *problem);
 GArray *blocklist_rules(const char *after, Problem *problem);
 
 /* Reads a hosts file into the list `name`, replacing what it held. A file without any host is
- * refused. It takes 8 bytes of memory a host while it runs. */
+ * refused. It takes 16 bytes of memory a host while it runs. */
 bool blocklist_load(const char *name, FILE *file, HostsFileReport *report, Problem *problem);
 bool blocklist_unload(const char *name, Problem *problem);
 /* Of HostList, by name. The caller frees it. */

@@ -14,8 +14,8 @@ enum {
 typedef struct {
     int64_t hosts; /* different ones */
     int64_t skipped_lines;
-    char examples[HOSTS_FILE_EXAMPLES][200]; /* "line 7: ..." for the first lines skipped */
+    char examples[HOSTS_FILE_EXAMPLES][360]; /* "line 7: ..." for the first lines skipped */
 } HostsFileReport;
 
-/* The hosts as sorted, distinct HostHash values. The caller frees it. */
+/* The hosts as sorted, distinct HostHash values; there is at least one. The caller frees it. */
 GArray *hosts_file_read(FILE *file, HostsFileReport *report, Problem *problem);

@@ -251,14 +251,30 @@ static bool stamp_and_change(void *context, Problem *problem)
     return policy_stamp_renew(problem) && change->body(change->context, problem);
 }
 
-bool policy_change(DbTransactionBody *body, void *context, Problem *problem)
+static bool change_and_stamp(void *context, Problem *problem)
+{
+    const Change *change = context;
+    return change->body(change->context, problem) && policy_stamp_renew(problem);
+}
+
+static bool commit_and_refresh(DbTransactionBody *transaction, Change change, Problem *problem)
 {
     Problem refresh_problem;
 
-    if (!db_transaction(stamp_and_change, &(Change){body, context}, problem))
+    if (!db_transaction(transaction, &change, problem))
         return false;
     /* The change is made, and the workers' next refresh brings it even if this one fails. */
     if (!policy_refresh(&refresh_problem))
         log_error("policy: %s", refresh_problem.detail);
     return true;
+}
+
+bool policy_change(DbTransactionBody *body, void *context, Problem *problem)
+{
+    return commit_and_refresh(stamp_and_change, (Change){body, context}, problem);
+}
+
+bool policy_change_after(DbTransactionBody *body, void *context, Problem *problem)
+{
+    return commit_and_refresh(change_and_stamp, (Change){body, context}, problem);
 }

@@ -12,3 +12,5 @@ void policy_release(void);
 /* Runs `body` as a transaction, after any other policy change has ended. When it returns, the
  * processes of this host have the change. */
 bool policy_change(DbTransactionBody *body, void *context, Problem *problem);
+/* The same, but it runs `body` before it takes its turn, so that a long write holds up no ban. */
+bool policy_change_after(DbTransactionBody *body, void *context, Problem *problem);

@@ -5,7 +5,7 @@
 
 /* A value that differs after every change. */
 bool policy_stamp_read(int64_t *stamp, Problem *problem);
-/* Call it first in a transaction that changes the policy. Others then wait for that one. */
+/* Call it in every transaction that changes the policy. Others then wait here for that one. */
 bool policy_stamp_renew(Problem *problem);
 
 /* The whole policy as lines of tab-separated columns, which is also how a host saves it:
