@@ -1,9 +1,11 @@
 """A running site, as a test sees it."""
 
+import hashlib
 import os
 import re
 import secrets
 import subprocess
+import time
 from pathlib import Path
 
 import pymysql
@@ -55,6 +57,7 @@ class Site(stack.site.Site, Client):
 
     BROWSER = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
     PASSWORD = "correct horse battery"
+    _password_hash = None
 
     def __init__(self, directory, mysql, memcached, database, server, workers, options):
         stack.site.Site.__init__(self, directory, BINARY, server, stack.site.free_port(), workers,
@@ -92,10 +95,28 @@ class Site(stack.site.Site, Client):
         return connect_sql(self.mysql, self.database)
 
     def owner(self, name=None, *, admin=False):
+        """Named accounts, and a run's first, come from the command line. The rest are rows that
+        share the first one's password hash, which saves two processes and an Argon2id each.
+        """
+        if not name and Site._password_hash:
+            return self._insert_owner(admin)
         name = name or f"u{secrets.token_hex(5)}"
         self.cli("user", "add", name, "--password-stdin", *["--admin"] * admin,
                  stdin=self.PASSWORD + "\n")
+        [(Site._password_hash,)] = self.sql("SELECT password_hash FROM users WHERE name = %s", name)
         return Owner(self, name, self.PASSWORD, self.cli("key", "add", name).stdout.strip())
+
+    def _insert_owner(self, admin):
+        name, key = f"u{secrets.token_hex(5)}", f"llk_{secrets.token_urlsafe()}"
+        now = time.time_ns() // 1000
+        with self.connect_sql() as connection, connection.cursor() as cursor:
+            cursor.execute("INSERT INTO users (name, folded_name, password_hash, is_admin, "
+                           "created_at) VALUES (%s, %s, %s, %s, %s)",
+                           (name, name, Site._password_hash, admin, now))
+            cursor.execute("INSERT INTO api_keys (digest, user_id, name, key_start, can_write, "
+                           "created_at) VALUES (%s, LAST_INSERT_ID(), 'Command line', %s, 1, %s)",
+                           (hashlib.blake2b(key.encode(), digest_size=32).digest(), key[:8], now))
+        return Owner(self, name, self.PASSWORD, key)
 
     def logs(self):
         """All that the workers and the web server have logged."""
