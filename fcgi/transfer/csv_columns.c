@@ -286,6 +286,8 @@ bool csv_columns_find(const Import *import, CsvReader *reader, const CsvOptions 
     *columns = best.columns;
     if (!line_reader_check(&reader->lines, problem))
         return false;
+    if (reader->lines.size == 0)
+        return problem_invalid(problem, "file", "is empty");
     if (best.score == 0)
         return explain_no_header(import, has_other_bytes, problem);
     reader->delimiter = best.delimiter;

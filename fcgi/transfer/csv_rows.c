@@ -204,10 +204,11 @@ static bool check_shape(const CsvRows *rows, Problem *problem)
 
     if (reader->fault == CSV_ROW_NOT_UTF8) {
         g_autofree char *option = import_option_name(rows->import, "encoding");
-        return problem_invalid(problem, "encoding",
-                               "the row is not UTF-8; set %s to the encoding that the file was "
-                               "saved in, such as windows-1252",
-                               option);
+        return problem_invalid(
+            problem, "encoding",
+            "the row is not UTF-8 text; set %s to the encoding that the file was "
+            "saved in, such as windows-1252",
+            option);
     }
     if (reader->fault != CSV_ROW_SOUND)
         return problem_set(problem, PROBLEM_INVALID, "%s",

@@ -10,8 +10,8 @@ enum {
 
 bool csv_value_is_absent(const char *cell)
 {
-    static const char *const words[] = {"",     "-",    "–",     "—",    "n/a", "na",
-                                        "#n/a", "null", "never", "none", "\\N"};
+    static const char *const words[] = {"",     "-",   "–",    "—",     "n/a",  "na",
+                                        "#n/a", "nan", "null", "never", "none", "\\N"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
         if (g_ascii_strcasecmp(cell, words[i]) == 0)
             return true;
@@ -25,8 +25,24 @@ static bool is_thousands_separator(gunichar character)
            g_unichar_isspace(character);
 }
 
+/* A spreadsheet saves a number in a narrow column as 5.6789E+04. */
+static bool read_exponent_form(const char *cell, int64_t *count)
+{
+    g_autofree char *text = g_strdelimit(g_strdup(cell), ",", '.');
+    char *end = NULL;
+    const double number = g_ascii_strtod(text, &end);
+
+    if (*end || !g_ascii_isdigit(*text) || number > 1e15)
+        return false;
+    *count = (int64_t)number;
+    return (double)*count == number;
+}
+
 bool csv_count_read(const char *cell, int64_t *count)
 {
+    if (strcasestr(cell, "e+"))
+        return read_exponent_form(cell, count);
+
     size_t group = strspn(cell, G_CSET_DIGITS);
     const bool may_have_groups = group <= 3 && *cell != '0';
     const gunichar separator = g_utf8_get_char(cell + group);

@@ -5,7 +5,7 @@
 
 /* Whether a cell that should hold a date or a count says that there is none. */
 bool csv_value_is_absent(const char *cell);
-/* A whole number, which may have thousands separators and decimals that are zero. */
+/* A whole number, which may have thousands separators, an exponent or decimals that are zero. */
 bool csv_count_read(const char *cell, int64_t *count);
 
 /* An array of tags, from a JSON array or a list separated by bars, commas or semicolons. */

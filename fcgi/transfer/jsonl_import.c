@@ -43,17 +43,30 @@ static bool import_line(const Import *import, Intake *intake, const LineReader *
                       problem);
 }
 
+/* A file of another kind gets one message, and not one for each line. */
+static bool check_first_line(const GString *text, Problem *problem)
+{
+    /* JSON never has a raw NUL, and UTF-16 has one in every line. */
+    if (strlen(text->str) < text->len)
+        return problem_invalid(problem, "encoding",
+                               "the file is not UTF-8 text; set --encoding to the encoding that it "
+                               "was saved in, such as utf-16");
+    return text->str[0] != '[' ||
+           problem_invalid(problem, "file",
+                           "is a JSON array; jq -c '.[]' turns it into JSON Lines");
+}
+
 bool jsonl_import(const Import *import, FILE *file, Problem *problem)
 {
     g_auto(LineReader) reader = line_reader_start(file, JSONL_LINE_MAX_BYTES);
     g_autoptr(Intake) intake = intake_new(import, NULL);
 
+    /* An owner without links exports as one, but so does an export that failed. */
+    if (reader.size == 0)
+        report_warn(import->report, 0, NULL, "the file is empty");
     while (line_reader_next(&reader)) {
-        /* JSON never has a raw NUL, and UTF-16 has one in every line. */
-        if (reader.next.line == 1 && strlen(reader.text->str) < reader.text->len)
-            return problem_invalid(problem, "encoding",
-                                   "the file is not UTF-8 text; set --encoding "
-                                   "to the encoding that it was saved in, such as utf-16");
+        if (reader.next.line == 1 && !check_first_line(reader.text, problem))
+            return false;
         if (strspn(reader.text->str, " \t\r\n") < reader.text->len &&
             !import_line(import, intake, &reader, problem))
             return false;

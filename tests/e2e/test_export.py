@@ -105,3 +105,5 @@ def test_bad_lines_are_reported_and_the_rest_restored(author):
     for number, cause in enumerate([cause for _, cause in faults] + ["not valid JSON", "object"]):
         assert f"line {number + 1}" in report[number] and cause in report[number]
     assert list(links_of(owner)) == ["j"]
+    assert "is a JSON array" in import_text(owner, "[\n{}\n]", kind="jsonl", check=False)
+    assert "--encoding" in import_text(owner, "{}".encode("utf-16"), kind="jsonl", check=False)

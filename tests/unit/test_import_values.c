@@ -83,11 +83,11 @@ static void what_is_no_date_is_refused(void **state G_GNUC_UNUSED)
 
 static void counts_are_whole_numbers(void **state G_GNUC_UNUSED)
 {
-    static const char *const same[] = {"1234000",   "1,234,000",    "1.234.000",
-                                       "1 234 000", "1'234'000",    "1\u00a0234\u00a0000",
-                                       "1234000.0", "1.234.000,00", "1234000.000"};
-    static const char *const wrong[] = {"-1",  "1.5",      "12,34", "1,234.5",
-                                        "1e3", "3 clicks", "0.123", "99999999999999999999"};
+    static const char *const same[] = {
+        "1234000",   "1,234,000",    "1.234.000",   "1 234 000", "1'234'000", "1\u00a0234\u00a0000",
+        "1234000.0", "1.234.000,00", "1234000.000", "1.234E+06", "1,234e+6"};
+    static const char *const wrong[] = {"-1",       "1.5",      "12,34", "1,234.5",
+                                        "1.25E+01", "3 clicks", "0.123", "99999999999999999999"};
     int64_t count = 0;
 
     for (size_t i = 0; i < G_N_ELEMENTS(same); i++) {
