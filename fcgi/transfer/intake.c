@@ -7,6 +7,7 @@
 #include "support/settings.h"
 #include "transfer/adoption.h"
 #include "transfer/csv_import.h"
+#include "transfer/pipeline.h"
 
 #include <string.h>
 
@@ -28,12 +29,19 @@ typedef struct {
     char *earlier_key; /* of a repeat; NULL if the earlier row is not stored yet */
 } Row;
 
+typedef struct {
+    Intake *intake;
+    GArray *rows;
+    size_t bytes;
+    GHashTable *names; /* fingerprints of the rows' keys in lower case, or of what they say */
+} Batch;
+
 struct Intake {
     const Import *import;
     Adopter adopter;
-    GArray *rows;
-    size_t bytes;
-    GHashTable *digests_met; /* fingerprints: of this batch, or of the whole of a dry run */
+    Pipeline pipeline;
+    Batch *filling;
+    GHashTable *digests_met; /* fingerprints: of one batch, or of the whole of a dry run */
     GHashTable *domains_missed;
     GPtrArray *sample;
 };
@@ -47,31 +55,27 @@ static void row_clear(void *data)
     json_object_put(row->history);
 }
 
-Intake *intake_new(const Import *import, GPtrArray *sample)
+static Batch *batch_new(Intake *intake)
 {
-    Intake *intake = g_new(Intake, 1);
-    *intake = (Intake){.import = import,
-                       .adopter = {.import = import},
-                       .rows = g_array_new(FALSE, FALSE, sizeof(Row)),
-                       .digests_met = g_hash_table_new(NULL, NULL),
-                       .domains_missed = g_hash_table_new(NULL, NULL),
-                       .sample = sample};
-    g_array_set_clear_func(intake->rows, row_clear);
-    return intake;
+    Batch *batch = g_new(Batch, 1);
+    *batch = (Batch){.intake = intake,
+                     .rows = g_array_new(FALSE, FALSE, sizeof(Row)),
+                     .names = g_hash_table_new(NULL, NULL)};
+    g_array_set_clear_func(batch->rows, row_clear);
+    return batch;
 }
 
-void intake_free(Intake *intake)
+static void batch_free(void *data)
 {
-    adopter_clear(&intake->adopter);
-    g_array_unref(intake->rows);
-    g_hash_table_unref(intake->digests_met);
-    g_hash_table_unref(intake->domains_missed);
-    g_free(intake);
+    Batch *batch = data;
+    g_array_unref(batch->rows);
+    g_hash_table_unref(batch->names);
+    g_free(batch);
 }
 
-static Row *row_at(const Intake *intake, guint index)
+static Row *row_at(const Batch *batch, guint index)
 {
-    return &g_array_index(intake->rows, Row, index);
+    return &g_array_index(batch->rows, Row, index);
 }
 
 static bool is_stored(const Row *row)
@@ -79,18 +83,18 @@ static bool is_stored(const Row *row)
     return row->adoption.problem.kind == PROBLEM_NONE && !row->is_repeat;
 }
 
-static bool find_repeats(Intake *intake, Problem *problem)
+static bool find_repeats(const Batch *batch, Problem *problem)
 {
     g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(ImportedRow));
 
-    for (guint i = 0; i < intake->rows->len; i++) {
-        if (row_at(intake, i)->needs_code)
-            g_array_append_vals(known, &(ImportedRow){.digest = row_at(intake, i)->digest}, 1);
+    for (guint i = 0; i < batch->rows->len; i++) {
+        if (row_at(batch, i)->needs_code)
+            g_array_append_vals(known, &(ImportedRow){.digest = row_at(batch, i)->digest}, 1);
     }
-    if (!imported_rows_read(intake->import->owner.id, known, problem))
+    if (!imported_rows_read(batch->intake->import->owner.id, known, problem))
         return false;
-    for (guint i = 0, next = 0; i < intake->rows->len; i++) {
-        Row *row = row_at(intake, i);
+    for (guint i = 0, next = 0; i < batch->rows->len; i++) {
+        Row *row = row_at(batch, i);
         if (!row->needs_code)
             continue;
         row->earlier_key = g_array_index(known, ImportedRow, next++).key;
@@ -101,12 +105,12 @@ static bool find_repeats(Intake *intake, Problem *problem)
 
 static bool store_beside_links(void *context, Problem *problem)
 {
-    const Intake *intake = context;
+    const Batch *batch = context;
     g_autoptr(GArray) drawn = g_array_new(FALSE, FALSE, sizeof(ImportedRow));
     g_autoptr(ClickImport) clicks = click_import_new();
 
-    for (guint i = 0; i < intake->rows->len; i++) {
-        const Row *row = row_at(intake, i);
+    for (guint i = 0; i < batch->rows->len; i++) {
+        const Row *row = row_at(batch, i);
         if (!is_stored(row))
             continue;
         char *key = row->adoption.link->key;
@@ -115,8 +119,22 @@ static bool store_beside_links(void *context, Problem *problem)
         if (json_length(row->history) && !click_import_add_json(clicks, key, row->history, problem))
             return false;
     }
-    return imported_rows_add(intake->import->owner.id, drawn, problem) &&
+    return imported_rows_add(batch->intake->import->owner.id, drawn, problem) &&
            click_import_write(clicks, problem);
+}
+
+static bool store_batch(void *context, Problem *problem)
+{
+    Batch *batch = context;
+    g_autoptr(GPtrArray) adoptions = g_ptr_array_new();
+
+    if (!find_repeats(batch, problem))
+        return false;
+    for (guint i = 0; i < batch->rows->len; i++) {
+        if (is_stored(row_at(batch, i)))
+            g_ptr_array_add(adoptions, &row_at(batch, i)->adoption);
+    }
+    return adopter_store(&batch->intake->adopter, adoptions, store_beside_links, batch, problem);
 }
 
 /* Why a row whose code is in use needs no attention, or NULL if it does. */
@@ -159,32 +177,79 @@ static void report_row(const Intake *intake, const Row *row)
     }
 }
 
-bool intake_finish(Intake *intake, Problem *problem)
+static bool report_batch(void *context, Problem *problem G_GNUC_UNUSED)
 {
-    g_autoptr(GPtrArray) adoptions = g_ptr_array_new();
+    const Batch *batch = context;
+    for (guint i = 0; i < batch->rows->len; i++)
+        report_row(batch->intake, row_at(batch, i));
+    return true;
+}
 
-    if (!find_repeats(intake, problem))
+Intake *intake_new(const Import *import, GPtrArray *sample)
+{
+    Intake *intake = g_new(Intake, 1);
+    *intake = (Intake){.import = import,
+                       .adopter = {.import = import},
+                       .pipeline = {import, store_batch, report_batch, batch_free, G_QUEUE_INIT},
+                       .filling = batch_new(intake),
+                       .digests_met = g_hash_table_new(NULL, NULL),
+                       .domains_missed = g_hash_table_new(NULL, NULL),
+                       .sample = sample};
+    return intake;
+}
+
+void intake_free(Intake *intake)
+{
+    pipeline_clear(&intake->pipeline);
+    batch_free(intake->filling);
+    adopter_clear(&intake->adopter);
+    g_hash_table_unref(intake->digests_met);
+    g_hash_table_unref(intake->domains_missed);
+    g_free(intake);
+}
+
+static gboolean is_among(void *name, void *value G_GNUC_UNUSED, void *names)
+{
+    return g_hash_table_contains(names, name);
+}
+
+static bool share_a_name(const void *a, const void *b)
+{
+    return g_hash_table_find(((const Batch *)a)->names, is_among, ((const Batch *)b)->names);
+}
+
+/* Of two rows that want one code the earlier must get it, so their batches cannot overlap. */
+static bool send_batch(Intake *intake, Problem *problem)
+{
+    Batch *batch = intake->filling;
+
+    if (pipeline_has(&intake->pipeline, share_a_name, batch) &&
+        !pipeline_drain(&intake->pipeline, problem))
         return false;
-    for (guint i = 0; i < intake->rows->len; i++) {
-        if (is_stored(row_at(intake, i)))
-            g_ptr_array_add(adoptions, &row_at(intake, i)->adoption);
-    }
-    if (!adopter_store(&intake->adopter, adoptions, store_beside_links, intake, problem))
-        return false;
-    for (guint i = 0; i < intake->rows->len; i++)
-        report_row(intake, row_at(intake, i));
-    g_array_set_size(intake->rows, 0);
-    intake->bytes = 0;
+    intake->filling = batch_new(intake);
     if (!intake->import->dry_run)
         g_hash_table_remove_all(intake->digests_met);
-    return true;
+    return pipeline_add(&intake->pipeline, batch, problem);
+}
+
+bool intake_finish(Intake *intake, Problem *problem)
+{
+    return send_batch(intake, problem) && pipeline_drain(&intake->pipeline, problem);
+}
+
+static void note_name(const Intake *intake, const char *name)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    g_hash_table_add(intake->filling->names, import_fingerprint(lower));
 }
 
 static bool queue(Intake *intake, const Row *row, Problem *problem)
 {
-    g_array_append_vals(intake->rows, row, 1);
-    return (intake->rows->len < ADOPTION_BATCH_LINKS && intake->bytes < BATCH_BYTES) ||
-           intake_finish(intake, problem);
+    const Batch *batch = intake->filling;
+
+    g_array_append_vals(batch->rows, row, 1);
+    return (batch->rows->len < ADOPTION_BATCH_LINKS && batch->bytes < BATCH_BYTES) ||
+           send_batch(intake, problem);
 }
 
 bool intake_refuse(Intake *intake, int64_t line, const char *code, const Problem *refusal,
@@ -232,6 +297,7 @@ static void identify(Intake *intake, Row *row)
                                             row->adoption.domain ? row->adoption.domain : "",
                                             link->url, link->title, tags, link->created_at);
 
+    note_name(intake, text);
     row->needs_code = true;
     row->digest = digest_plain(text, strlen(text));
     row->is_repeat = !g_hash_table_add(intake->digests_met, import_fingerprint(text));
@@ -248,13 +314,15 @@ bool intake_add(Intake *intake, IntakeRow given, Problem *problem)
 
     if (check_key(intake, &given, &row.adoption.problem) && !link->key)
         identify(intake, &row);
+    if (link->key)
+        note_name(intake, link->key);
     if (!link->created_at)
         link->created_at = now;
     if (import_is_restricted(intake->import) && !link->expires_at &&
         settings->links.default_lifetime)
         link->expires_at = MAX(now, link->controls.starts_at) + settings->links.default_lifetime;
-    intake->bytes += strlen(link->url) + json_length(given.history) * HISTORY_DAY_BYTES;
+    intake->filling->bytes += strlen(link->url) + json_length(given.history) * HISTORY_DAY_BYTES;
     for (size_t i = 0; i < link->controls.rule_count; i++)
-        intake->bytes += strlen(link->controls.rules[i].url);
+        intake->filling->bytes += strlen(link->controls.rules[i].url);
     return queue(intake, &row, problem);
 }

@@ -4,6 +4,7 @@
 #include "accounts/yourls_tokens.h"
 #include "store/links.h"
 #include "transfer/dates.h"
+#include "transfer/pipeline.h"
 #include "transfer/yourls_run.h"
 
 #include <inttypes.h>
@@ -12,11 +13,15 @@
 
 typedef struct {
     YourlsRun run;
-    Adopter adopter;
-    GArray *rows;      /* of the page in hand */
+    Pipeline pipeline;
     GArray *keys_seen; /* fingerprints; NULL if nothing was imported before */
-    int64_t done;
 } Passes;
+
+/* Keywords are unique, so batches need not know of one another. */
+typedef struct {
+    YourlsRun *run;
+    GArray *rows;
+} Batch;
 
 /* Reads the rows of a page, all of them. */
 typedef bool PageVisitor(Passes *passes, DbRows *page, Problem *problem);
@@ -49,21 +54,21 @@ static bool note_spellings(Passes *passes, DbRows *page, Problem *problem G_GNUC
     return true;
 }
 
-static YourlsRow *row_at(const Passes *passes, guint index)
+static YourlsRow *row_at(const Batch *batch, guint index)
 {
-    return &g_array_index(passes->rows, YourlsRow, index);
+    return &g_array_index(batch->rows, YourlsRow, index);
 }
 
 /* People rehearse on a copy, or reach one server by two names. A database is taken for one that
  * was imported before if most of the first codes that they share have the same date and
  * destination. */
-static bool recognise_source(Passes *passes, Problem *problem)
+static bool recognise_source(const Batch *batch, Problem *problem)
 {
-    YourlsRun *run = &passes->run;
+    YourlsRun *run = batch->run;
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
 
-    for (guint i = 0; i < passes->rows->len; i++)
-        g_ptr_array_add(keys, row_at(passes, i)->adoption.link->key);
+    for (guint i = 0; i < batch->rows->len; i++)
+        g_ptr_array_add(keys, row_at(batch, i)->adoption.link->key);
     g_autoptr(GHashTable) marks = yourls_marks_read(keys, false, problem);
     g_autoptr(GHashTable) links = marks ? link_store_read((const char *const *)keys->pdata,
                                                           keys->len, LINK_READ_PLAIN, problem)
@@ -72,7 +77,7 @@ static bool recognise_source(Passes *passes, Problem *problem)
     guint alike = 0;
 
     for (guint i = 0; links && i < keys->len; i++) {
-        const Link *there = row_at(passes, i)->adoption.link;
+        const Link *there = row_at(batch, i)->adoption.link;
         const YourlsMark *mark = g_hash_table_lookup(marks, there->key);
         const Link *here = g_hash_table_lookup(links, there->key);
         if (mark && mark->source == run->source_id)
@@ -90,14 +95,14 @@ static bool recognise_source(Passes *passes, Problem *problem)
 
 static bool mark_stored(void *context, Problem *problem)
 {
-    const Passes *passes = context;
+    const Batch *batch = context;
     g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(YourlsMark));
 
-    for (guint i = 0; i < passes->rows->len; i++) {
-        const Adoption *adoption = &row_at(passes, i)->adoption;
+    for (guint i = 0; i < batch->rows->len; i++) {
+        const Adoption *adoption = &row_at(batch, i)->adoption;
         const Link *link = adoption->link;
         const YourlsMark mark = {.key = link->key,
-                                 .source = passes->run.source_id,
+                                 .source = batch->run->source_id,
                                  .created_at = link->created_at,
                                  .clicks = link->totals.clicks};
         if (adoption->problem.kind == PROBLEM_NONE)
@@ -123,35 +128,55 @@ static void report_new_row(const YourlsRun *run, const YourlsRow *row)
     }
 }
 
-static bool import_page(Passes *passes, DbRows *page, Problem *problem)
+static bool store_batch(void *context, Problem *problem)
 {
-    YourlsRun *run = &passes->run;
-    g_autoptr(GArray) rows = passes->rows = yourls_rows_read(run, page, problem);
+    Batch *batch = context;
+    Adopter adopter = {.import = batch->run->import};
     g_autoptr(GPtrArray) adoptions = g_ptr_array_new();
+
+    for (guint i = 0; i < batch->rows->len; i++) {
+        if (row_at(batch, i)->adoption.problem.kind == PROBLEM_NONE)
+            g_ptr_array_add(adoptions, &row_at(batch, i)->adoption);
+    }
+    const bool is_stored = adopter_store(&adopter, adoptions, mark_stored, batch, problem);
+    adopter_clear(&adopter);
+    return is_stored;
+}
+
+static bool report_and_follow(void *context, Problem *problem)
+{
+    const Batch *batch = context;
     g_autoptr(GPtrArray) in_use = g_ptr_array_new();
 
-    if (!rows || (passes->keys_seen && passes->done == 0 && !recognise_source(passes, problem)))
-        return false;
-    passes->done += rows->len;
-    for (guint i = 0; i < rows->len; i++) {
-        Adoption *adoption = &row_at(passes, i)->adoption;
-        if (adoption->problem.kind == PROBLEM_NONE)
-            g_ptr_array_add(adoptions, adoption);
-        if (passes->keys_seen)
-            g_array_append_vals(passes->keys_seen,
-                                &(gpointer){import_fingerprint(adoption->link->key)}, 1);
-    }
-    if (!adopter_store(&passes->adopter, adoptions, mark_stored, passes, problem))
-        return false;
-    /* Keywords are unique, so a dry run need not remember them. */
-    adopter_clear(&passes->adopter);
-    for (guint i = 0; i < rows->len; i++) {
-        if (row_at(passes, i)->adoption.existing)
-            g_ptr_array_add(in_use, row_at(passes, i));
+    for (guint i = 0; i < batch->rows->len; i++) {
+        if (row_at(batch, i)->adoption.existing)
+            g_ptr_array_add(in_use, row_at(batch, i));
         else
-            report_new_row(run, row_at(passes, i));
+            report_new_row(batch->run, row_at(batch, i));
     }
-    return yourls_follow(run, in_use, problem);
+    return yourls_follow(batch->run, in_use, problem);
+}
+
+static void batch_free(void *batch)
+{
+    g_array_unref(((Batch *)batch)->rows);
+    g_free(batch);
+}
+
+static bool import_page(Passes *passes, DbRows *page, Problem *problem)
+{
+    g_autoptr(GArray) rows = yourls_rows_read(&passes->run, page, problem);
+    const Batch batch = {&passes->run, rows};
+    GArray *seen = passes->keys_seen;
+
+    if (!rows || (seen && seen->len == 0 && !recognise_source(&batch, problem)))
+        return false;
+    for (guint i = 0; seen && i < rows->len; i++) {
+        gpointer key = import_fingerprint(row_at(&batch, i)->adoption.link->key);
+        g_array_append_val(seen, key);
+    }
+    g_array_ref(rows);
+    return pipeline_add(&passes->pipeline, g_memdup2(&batch, sizeof batch), problem);
 }
 
 static int compare_fingerprints(const void *a, const void *b)
@@ -233,22 +258,24 @@ bool yourls_import(const Import *import, YourlsSource *source, const YourlsOptio
     g_autoptr(GHashTable) owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(CaseClashes) clashes = import->ignore_case ? case_clashes_new() : NULL;
     g_autoptr(GArray) keys_seen = first_key ? g_array_new(FALSE, FALSE, sizeof(gpointer)) : NULL;
-    Passes passes = {.run = {.import = &settled,
-                             .options = options,
-                             .source = source,
-                             .clicks = clicks,
-                             .source_id = (intptr_t)import_fingerprint(source->name),
-                             .zone = zone,
-                             .clashes = clashes,
-                             .owners = owners},
-                     .adopter = {.import = &settled},
-                     .keys_seen = keys_seen};
+    Passes passes = {
+        .run = {.import = &settled,
+                .options = options,
+                .source = source,
+                .clicks = clicks,
+                .source_id = (intptr_t)import_fingerprint(source->name),
+                .zone = zone,
+                .clashes = clashes,
+                .owners = owners},
+        .pipeline = {&settled, store_batch, report_and_follow, batch_free, G_QUEUE_INIT},
+        .keys_seen = keys_seen};
 
     settled.dry_run |= options->verify;
     const bool is_read = (!clashes || visit_links(&passes, "codes", note_spellings, problem)) &&
                          visit_links(&passes, "links", import_page, problem) &&
+                         pipeline_drain(&passes.pipeline, problem) &&
                          (!keys_seen || report_deletions(&passes, problem));
-    adopter_clear(&passes.adopter);
+    pipeline_clear(&passes.pipeline);
     report_quirks(&passes.run);
     return is_read && (settled.dry_run || yourls_fold_log(&passes.run, problem));
 }
