@@ -54,7 +54,7 @@ def test_files_as_people_save_them_give_the_same_link(owner):
         "url,keyword,title\nhttps://example.com/a,{},Café\n",
         "\ufeffurl;keyword;title\r\nhttps://example.com/a;{};Café\r\n",
         "Title\tLONG URL\tAlias\rCafé\thttps://example.com/a\t{}",
-        "Links\nfor the fair, 2026;;\n\n;;\n Code ; Link ; Name \n;;\n{} ; example.com/a ; Café\n\n",
+        "Links\nat the fair, 2026;;\n\n;;\n Code ; Link ; Name \n;;\n{} ; example.com/a ; Café\n\n",
         'sep=,\n"URL (required)","Slug","Title",,\n"https://example.com/a","{}","Café",,\n'
         '"URL (required)","Slug","Title",,\n',
     ]
@@ -98,8 +98,8 @@ def test_an_ambiguous_date_names_the_option_unless_the_file_settles_it(owner):
 
     import_text(owner, file.format("d1"), "--date-order", "mdy", "--time-zone", "America/New_York")
     import_text(owner, file.format("d2") + "d3,example.com,25/04/2026 2:30 PM\n")
-    report = import_text(owner, file.format("d4") + "d5,example.com,25/04/2026\n"
-                                "d6,example.com,04/25/2026\n", "--dry-run", check=False)
+    both_orders = file.format("d4") + "d5,example.com,25/04/2026\nd6,example.com,04/25/2026\n"
+    report = import_text(owner, both_orders, "--dry-run", check=False)
     assert "(d4): created_at: the date 03/04/2026 is ambiguous" in report
     assert {code: link["created_at"] for code, link in links_of(owner).items()} == {
         "d1": "2026-03-04T05:00:00Z", "d2": "2026-04-03T00:00:00Z", "d3": "2026-04-25T14:30:00Z"}

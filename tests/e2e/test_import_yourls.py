@@ -125,7 +125,8 @@ def test_a_copy_is_recognised_and_another_site_is_not(site, owner):
     live.run_import(owner)
     assert "s1: conflict" in stranger.run_import(owner, check=False).stdout
     assert [(link["url"], link["clicks"]) for link in links_of(owner).values()] == [
-        ("https://example.com/s1", 2), ("https://example.com/s2", 2), ("https://example.com/new", 2)]
+        ("https://example.com/s1", 2), ("https://example.com/s2", 2),
+        ("https://example.com/new", 2)]
 
 
 def test_plugins_accounts_and_tokens(site, owner, tmp_path):
