@@ -26,6 +26,7 @@ static pthread_t keeper;
 static struct {
     bool is_running;
     OpenSegment *current;
+    bool is_current_full;
     OpenSegment *spare;
     OpenSegment *full; /* never set together with `spare` */
     bool is_out_of_room;
@@ -47,6 +48,7 @@ static bool wait_for_change(const struct timespec *deadline)
 /* False if there is no segment to move on to. */
 static bool turn_over(void)
 {
+    recorder.is_current_full = !recorder.spare;
     if (recorder.spare) {
         recorder.full = recorder.current;
         recorder.current = g_steal_pointer(&recorder.spare);
@@ -79,10 +81,13 @@ void clicks_record(const Click *click)
 static bool make_spare(Problem *problem)
 {
     OpenSegment *full = g_steal_pointer(&recorder.full);
+    /* On a full disk, the only room to be had may be what this one frees once it is folded. */
+    if (!full && recorder.is_current_full)
+        full = g_steal_pointer(&recorder.current);
     const OpenSegment *current = recorder.current; /* only this thread closes it */
     pthread_mutex_unlock(&lock);
     /* A worker that has filled one segment is busy: spare its redirects the page faults. */
-    if (full)
+    if (full && current)
         madvise(current->writer.bytes, current->writer.size, MADV_POPULATE_WRITE);
     segment_close(full);
     OpenSegment *spare = segment_create(problem);
@@ -151,6 +156,7 @@ void recorder_start(void)
     OpenSegment *first = segment_create(&problem);
     pthread_mutex_lock(&lock);
     recorder.current = first;
+    recorder.is_current_full = false;
     recorder.is_running = true;
     recorder.is_out_of_room = false;
     pthread_mutex_unlock(&lock);
