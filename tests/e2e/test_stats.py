@@ -126,6 +126,27 @@ def test_top_links_are_found_among_many(site, owner):
 
 
 @pytest.mark.any_server
+def test_long_and_capped_histories_are_restored_exactly(lab, site, owner):
+    codes = [link["code"] for link in create_many(owner, [{"url": "https://example.com/"}] * 5)]
+    start = datetime(2025, 1, 1, tzinfo=timezone.utc)
+    fold(site, [Click(code, (start + timedelta(hours=25 * n)).isoformat(), agent)
+                for code, days in zip(codes, (300, 0, 140, 140, 1)) for n in range(days)
+                for agent in (site.BROWSER, "Twitterbot/1.0")]
+         + [Click(codes[0], "2025-01-01T12:00Z", referrer=f"{n}.example") for n in range(80)])
+    export = ("export", "--owner", owner.name, "--format", "jsonl")
+    file = lab.folder() / "links.jsonl"
+    file.write_text(site.cli(*export).stdout)
+
+    copy = lab.site()
+    heir = copy.owner(owner.name)
+    copy.cli("import", "jsonl", str(file), "--owner", heir.name)
+    assert copy.cli(*export).stdout == file.read_text()
+    assert [link_stats(heir, code) for code in codes] == [link_stats(owner, code) for code in codes]
+    assert sum(scope_stats(TextBrowser(copy, heir), **{"from": "2025-01-01"})["days"].values()) \
+        == 300 + 140 + 140 + 1 + 80
+
+
+@pytest.mark.any_server
 def test_retention_deletes_history_and_keeps_totals(lab):
     site = lab.site()
     owner = site.owner()
