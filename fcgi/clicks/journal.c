@@ -112,6 +112,11 @@ static bool fold_totals(GArray *files, int64_t deadline, Problem *problem)
 
 static bool keep_totals_fresh(Problem *problem)
 {
+    /* An overloaded host gives history half of the time. Totals that took all of it would be no
+     * fresher, and the journal would fill. */
+    if (!has_passed(schedule->folds[FOLD_TOTALS].duration * 2,
+                    schedule->folds[FOLD_TOTALS].started_at))
+        return true;
     g_autoptr(GArray) files = segment_files_list(problem);
     return files && (!is_due(FOLD_TOTALS, files) || fold_totals(files, 0, problem));
 }
