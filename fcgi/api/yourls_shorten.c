@@ -28,7 +28,7 @@ static void put_outcome(YourlsReply *reply, int status, const char *code, const 
     json_put_text(reply->fields, "status", *code ? "fail" : "success");
     json_put_text(reply->fields, "code", code);
     json_put_text(reply->fields, "message", message);
-    if (*code)
+    if (status != 200)
         yourls_reply_status(reply, "errorCode", status);
     else
         json_put_text(reply->fields, "errorCode", "");

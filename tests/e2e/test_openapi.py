@@ -11,6 +11,7 @@ from harness.route_table import ROUTES
 pytestmark = pytest.mark.any_server
 
 METHODS = {"get", "post", "patch", "delete", "options"}
+FOR_BROWSERS = {"/-/go/{code}", "/-/assets/{name}", "/favicon.ico"}
 
 
 def walk(node):
@@ -93,8 +94,8 @@ def test_the_document_is_whole(site, api):
 
 def test_it_lists_the_routes_and_their_access(api):
     routes = {(route.method, route.pattern): route.access for route in ROUTES
-              if not route.is_page and not route.pattern.startswith("/-/go/")}
-    # Short links are whatever no row matches; /-/go/ is where a browser returns after a login.
+              if not route.is_page and route.pattern not in FOR_BROWSERS}
+    # Short links are whatever no row matches.
     assert api.operations.keys() == routes.keys() | {("GET", "/{code}")}
     for route, access in routes.items():
         operation = api.operations[route]

@@ -1,9 +1,12 @@
 """yourls-api.php, as the clients of YOURLS use it."""
 
+import hashlib
+import hmac
 import json
 import re
 import secrets
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
@@ -11,6 +14,7 @@ from xml.etree import ElementTree
 import pytest
 
 from harness import eventually
+from harness.yourls_database import YourlsDatabase
 
 API = "/yourls-api.php"
 DATE = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
@@ -55,7 +59,7 @@ def test_a_repeated_url_answers_200_with_the_owners_link(site, owner, other_owne
     for wanted in None, "0", keyword, fresh_keyword():
         reply = call(owner, "shorturl", url=url, keyword=wanted)
         answer = reply.json()
-        assert (reply.status, answer["statusCode"]) == (200, "200")
+        assert (reply.status, answer["statusCode"], answer["errorCode"]) == (200, "200", "")
         assert (answer["status"], answer["code"]) == ("fail", "error:url")
         assert (answer["shorturl"], answer["url"]["clicks"]) == (f"{site.url}/{keyword}", 0)
         assert answer["message"] == (f"{url[:55]}[...] already exists in database"
@@ -181,6 +185,30 @@ def test_ways_to_log_in_and_their_secrets_stay_out_of_logs(site, owner):
             (403, {"message": message, "errorCode": "403", "callback": ""})
     assert "Set-Cookie" not in get(**login).headers
     assert owner.key not in site.logs() and "horse" not in site.logs()
+
+
+@any_server
+def test_old_tokens_of_every_version_work_plain_and_time_limited(site, owner, tmp_path):
+    cookie_key, name = b"an old cookie key", owner.name.encode()
+    (tmp_path / "key").write_bytes(cookie_key)
+    YourlsDatabase(site).run_import(owner, "--users", owner.name,
+                                    "--cookie-key-file", str(tmp_path / "key"))
+    tokens = [hashlib.md5(name + cookie_key).hexdigest()[:10],
+              hmac.new(cookie_key, name, "sha256").hexdigest()[:10],
+              hmac.new(cookie_key, b"api:" + name, "sha256").hexdigest()[:32]]
+
+    def status(token, algorithm, age=0, pattern="{time}{token}", **parameters):
+        moment = int(time.time()) - age
+        signature = hashlib.new(algorithm, pattern.format(time=moment, token=token).encode())
+        return call(owner, "db-stats", signature=signature.hexdigest(), timestamp=moment,
+                    **parameters).status
+
+    for token in tokens:
+        keyword = shorten(owner, f"https://example.com/{token}", signature=token)
+        assert owner.get(f"/links/{keyword}").status == 200
+        assert status(token, "md5") == status(token, "sha256", pattern="{token}{time}") == 200
+        assert status(token, "sha512", age=43_000, hash="sha512") == 200
+        assert status(token, "md5", age=43_300) == status(token, "md5", hash="sha256") == 403
 
 
 @any_server
