@@ -133,7 +133,7 @@ static bool ban_owner(Report *report, Problem *problem)
     return user_set_banned(report->link->owner_id, true, problem);
 }
 
-bool report_decide(int64_t id, Verdict verdict, Problem *problem)
+bool report_decide(int64_t id, ReportDecision decision, Problem *problem)
 {
     g_autoptr(GPtrArray) from_id = report_rows_page(MAX(id, 1) - 1, 1, problem);
     if (!from_id)
@@ -142,9 +142,9 @@ bool report_decide(int64_t id, Verdict verdict, Problem *problem)
     if (!report || report->id != id)
         return problem_set(problem, PROBLEM_NOT_FOUND, "that report has been decided already");
 
-    if (verdict == VERDICT_BAN_OWNER && !ban_owner(report, problem))
+    if (decision == REPORT_BAN_OWNER && !ban_owner(report, problem))
         return false;
-    if (verdict != VERDICT_DISMISS && !link_set_banned(report->key, true, problem) &&
+    if (decision != REPORT_DISMISS && !link_set_banned(report->key, true, problem) &&
         problem->kind != PROBLEM_NOT_FOUND)
         return false;
     return report_row_delete(id, problem);

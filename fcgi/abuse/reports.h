@@ -24,10 +24,10 @@ void report_page_clear(ReportPage *page);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ReportPage, report_page_clear)
 
 typedef enum {
-    VERDICT_DISMISS,
-    VERDICT_BAN_LINK,
-    VERDICT_BAN_OWNER, /* the link too; refused for an anonymous link */
-} Verdict;
+    REPORT_DISMISS,
+    REPORT_BAN_LINK,
+    REPORT_BAN_OWNER, /* the link too; refused for an anonymous link */
+} ReportDecision;
 
-/* Carries the verdict out, and takes the report off the queue. */
-bool report_decide(int64_t id, Verdict verdict, Problem *problem);
+/* Carries the decision out, and takes the report off the queue. */
+bool report_decide(int64_t id, ReportDecision decision, Problem *problem);

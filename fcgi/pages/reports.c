@@ -19,10 +19,10 @@ static const struct {
     const char *name;
     const char *label;
     const char *notice;
-} verdicts[] = {
-    [VERDICT_DISMISS] = {"dismiss", "Dismiss", "The report is dismissed."},
-    [VERDICT_BAN_LINK] = {"ban-link", "Ban link", "The link is banned."},
-    [VERDICT_BAN_OWNER] = {"ban-owner", "Ban owner", "The owner is banned, with all their links."},
+} decisions[] = {
+    [REPORT_DISMISS] = {"dismiss", "Dismiss", "The report is dismissed."},
+    [REPORT_BAN_LINK] = {"ban-link", "Ban link", "The link is banned."},
+    [REPORT_BAN_OWNER] = {"ban-owner", "Ban owner", "The owner is banned, with all their links."},
 };
 
 static bool show_report_form(Request *request, const Problem *refusal)
@@ -68,13 +68,13 @@ bool page_send_report(Request *request, G_GNUC_UNUSED Problem *problem)
 static void write_verdicts(Page *page, const Report *report)
 {
     form_begin(page, text_format(page->request, QUEUE_PATH "/%" PRId64, report->id), "row");
-    for (Verdict verdict = 0; verdict < G_N_ELEMENTS(verdicts); verdict++) {
-        if ((verdict != VERDICT_DISMISS && !report->link) ||
-            (verdict == VERDICT_BAN_OWNER && !report->owner_name))
+    for (ReportDecision decision = 0; decision < G_N_ELEMENTS(decisions); decision++) {
+        if ((decision != REPORT_DISMISS && !report->link) ||
+            (decision == REPORT_BAN_OWNER && !report->owner_name))
             continue;
         html(page, "<button class=\"small%s\" name=\"verdict\" value=\"%s\">%s</button>",
-             verdict == VERDICT_DISMISS ? "" : " danger", verdicts[verdict].name,
-             verdicts[verdict].label);
+             decision == REPORT_DISMISS ? "" : " danger", decisions[decision].name,
+             decisions[decision].label);
     }
     html(page, "</form>");
 }
@@ -125,9 +125,9 @@ bool page_decide_report(Request *request, Problem *problem)
     int64_t id = 0;
     if (!form_id_in_path(request, &id, problem))
         return false;
-    for (Verdict verdict = 0; verdict < G_N_ELEMENTS(verdicts); verdict++)
-        if (strcmp(verdicts[verdict].name, form_text(request, "verdict")) == 0)
-            return report_decide(id, verdict, problem) &&
-                   page_done(request, QUEUE_PATH, verdicts[verdict].notice);
+    for (ReportDecision decision = 0; decision < G_N_ELEMENTS(decisions); decision++)
+        if (strcmp(decisions[decision].name, form_text(request, "verdict")) == 0)
+            return report_decide(id, decision, problem) &&
+                   page_done(request, QUEUE_PATH, decisions[decision].notice);
     return problem_invalid(problem, "verdict", "is not one that this page offers");
 }
