@@ -15,7 +15,7 @@ def built(session_lab):
     folder.chmod(0o755)
     clone = folder / "clone"
     run("git", "clone", ROOT.as_uri(), clone)
-    run("make", "-j2", "install", "bundle", f"PREFIX={folder}/prefix", cwd=clone)
+    run("make", "-s", "-j2", "install", "bundle", f"PREFIX={folder}/prefix", cwd=clone)
     run("make", "install", f"DESTDIR={folder}/removed", cwd=clone)
     run("make", "uninstall", f"DESTDIR={folder}/removed", cwd=clone)
     run("make", "deb", cwd=clone)
