@@ -6,6 +6,7 @@
 #include "server/mailbox.h"
 #include "server/redirects.h"
 #include "server/routes.h"
+#include "support/log.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,10 +23,12 @@ enum {
     REVIEW_MILLISECONDS = 100,
 };
 
-/* A stopping worker lets the web server close a connection that is in use: closing it from here
- * could cross with a request, and nginx does not send a POST twice. */
-static const GTimeSpan IDLE_WHEN_STOPPING = 250 * G_TIME_SPAN_MILLISECOND;
-static const GTimeSpan STOP_GRACE = 3 * G_TIME_SPAN_SECOND;
+/* A stopping worker lets the web server close its connections, which conf/nginx does after an idle
+ * second: closing one from here could cross with a request, and nginx does not send a POST twice.
+ */
+static const GTimeSpan IDLE_WHEN_STOPPING = 1500 * G_TIME_SPAN_MILLISECOND;
+static const GTimeSpan STOP_GRACE = 4 * G_TIME_SPAN_SECOND;
+static const GTimeSpan LONGEST_TIDYING = 4 * G_TIME_SPAN_SECOND;
 
 /* Their addresses tell these sources from an Exchange in an event. */
 static int listener;
@@ -117,6 +120,15 @@ static GTimeSpan idle_limit(int64_t now)
     return now - stopping_since < STOP_GRACE ? IDLE_WHEN_STOPPING : -G_TIME_SPAN_SECOND;
 }
 
+/* Once the last request is answered, a slow MySQL must not keep the next worker from starting.
+ * Whatever is left survives an exit as it would a kill. */
+static void *cut_tidying_short(void *unused G_GNUC_UNUSED)
+{
+    g_usleep(LONGEST_TIDYING);
+    log_info("stopping without waiting for MySQL; the next worker takes over");
+    _exit(EXIT_SUCCESS);
+}
+
 bool loop_run(int listening_socket, Problem *problem)
 {
     struct epoll_event events[EVENTS_A_ROUND];
@@ -145,6 +157,9 @@ bool loop_run(int listening_socket, Problem *problem)
             redirects_flush();
         } while (exchanges_settle());
     }
+    pthread_t timer;
+    if (pthread_create(&timer, NULL, cut_tidying_short, NULL) == 0)
+        pthread_detach(timer);
     lanes_stop();
     redirects_stop();
     mailbox_deliver();

@@ -19,6 +19,7 @@
 #include "support/metrics.h"
 #include "support/settings.h"
 
+#include <signal.h>
 #include <stdatomic.h>
 
 static atomic_bool has_served;
@@ -107,6 +108,8 @@ static void start_chores(void)
 
 bool backends_start(Problem *problem)
 {
+    /* So that a limit on the size of files is an error, like a full disk, and not the end. */
+    (void)signal(SIGXFSZ, SIG_IGN);
     if (!changes_board_open(problem) || !metrics_open(problem))
         return false;
     if (!db_watch_primary(problem) && db_schema_is_newer())
