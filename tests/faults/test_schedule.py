@@ -1,16 +1,14 @@
 """Every kind of fault in a seeded order, on two hosts. LINKLET_SEED picks another order."""
 
-from harness.faults import Fault, flushed, frozen, killed, read_only, workers_killed
-from harness.relay import Relay
+from harness.faults import Fault, flushed, frozen, killed, read_only, relayed, workers_killed
 from harness.trial import Trial
 
 
 def test_the_promises_hold_through_a_schedule_of_faults(lab):
     site = lab.site(private=True)
-    relay = lab.enter_context(Relay(lab.folder(), site.memcached.socket))
-    site.configure({"memcached.servers": relay.socket})
+    other_host, relay = relayed(lab, site, site.memcached)
+    site.configure(other_host.settings)
     site.workers.restart()
-    other_host = lab.site(beside=site)
     faults = [
         workers_killed(site, 1), workers_killed(other_host),
         Fault("workers reloaded", site.workers.reload),

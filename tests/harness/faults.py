@@ -1,8 +1,10 @@
 """Faults for a Trial to inject."""
 
 from collections.abc import Callable
+from contextlib import contextmanager
 from dataclasses import dataclass
 
+from harness.relay import Relay
 from harness.waiting import eventually
 
 
@@ -49,3 +51,19 @@ def read_only(site):
 
 def flushed(memcached):
     return Fault("memcached flushed", lambda: memcached.ask("flush_all"))
+
+
+@contextmanager
+def tables_locked(site, *tables):
+    """MySQL answers, but whatever needs these tables waits. Gives a probe for such statements."""
+    with site.connect_sql() as blocker:
+        blocker.cursor().execute("LOCK TABLES " + ", ".join(f"{table} WRITE" for table in tables))
+        yield lambda: site.sql("SELECT info FROM information_schema.processlist "
+                               "WHERE db = %s AND state LIKE 'Waiting for table%%'", site.database)
+
+
+def relayed(lab, site, backend, settings=None, **options):
+    """Another host of `site`, and the relay through which it reaches that backend."""
+    relay = lab.enter_context(Relay(lab.folder(), backend.socket))
+    name = "mysql.hosts" if backend is site.mysql else "memcached.servers"
+    return lab.site({name: relay.socket} | (settings or {}), beside=site, **options), relay

@@ -57,6 +57,8 @@ class Stored:
 class History:
     calls: list = field(default_factory=list)
     outages: list = field(default_factory=list)
+    # A host that cannot reach Memcached tells others of a new link only as soon as of an edit.
+    cache_was_missed: bool = False
 
     def of(self, *kinds):
         return [call for call in self.calls if call.kind in kinds]
@@ -74,7 +76,7 @@ class History:
         found = [f"unexpected status: {call}" for call in self.calls
                  if call.status not in (0, 502, 503, *expected[call.kind])]
         for calls in self._by_code().values():
-            register = Register(calls, self.outages)
+            register = Register(calls, self)
             found += filter(None, (register.judge(call) for call in calls
                                    if call.status in (302, 404)))
         return found
@@ -89,7 +91,7 @@ class History:
                 found += [f"lost link: {call}" for call in calls
                           if call.kind == "create" and call.is_acknowledged]
                 continue
-            if not Register(calls, self.outages).may_end_with(stored[code].url):
+            if not Register(calls, self).may_end_with(stored[code].url):
                 found.append(f"lost change: {code} ended as {stored[code].url}")
             served = sum(call.status == 302 for call in calls)
             doubtful = sum(self._doubtful_clicks(call) for call in calls if call.kind == "visit")
@@ -114,8 +116,8 @@ class History:
 class Register:
     """One link's writes. A write is overwritten by any that began after it had happened."""
 
-    def __init__(self, calls, outages):
-        self.outages = outages
+    def __init__(self, calls, history):
+        self.history = history
         unborn = Call("delete", None, "", None, -math.inf, -math.inf, 204)
         self.writes = [unborn] + [call for call in calls if call.kind != "visit" and
                                   (call.is_acknowledged or call.has_failed)]
@@ -154,8 +156,9 @@ class Register:
     def must_show(self, write, read):
         if read.kind != "visit":
             return write.end < read.start
-        is_local = write.kind == "create" or (write.host is not None and write.host == read.host)
-        if read.start <= write.end + (0 if is_local else OTHER_HOST_SECONDS):
+        shows_at_once = (write.host is not None and write.host == read.host) or \
+            (write.kind == "create" and not self.history.cache_was_missed)
+        if read.start <= write.end + (0 if shows_at_once else OTHER_HOST_SECONDS):
             return False
         returned_at, right_at = self.cache_recovery(write)
         return read.end < returned_at or read.start > right_at
@@ -163,7 +166,7 @@ class Register:
     def cache_recovery(self, write):
         """When a Memcached that missed the write came back, and when it must be right again."""
         returned_at, right_at = math.inf, write.end
-        for outage in self.outages:
+        for outage in self.history.outages:
             delays = outage.fault.cuts_cache or (outage.fault.kills and returned_at < math.inf)
             if delays and outage.start < right_at and \
                     write.start < outage.end + CACHE_RETURN_SECONDS:

@@ -64,6 +64,8 @@ class Trial:
             self._pool.shutdown()
         for client in self._running:
             client.result()
+        self.history.cache_was_missed = any("cannot use Memcached" in site.logs()
+                                            for site in self.sites if hasattr(site, "logs"))
 
     @contextmanager
     def under(self, fault):
@@ -103,6 +105,9 @@ class Trial:
     def await_service(self):
         self.await_calls(3, *["visit"] * (self._click in self._steps),
                          *["create", "edit"] * (self._write in self._steps))
+
+    def visit(self, code, chance=random):
+        return self._call(chance, "visit", code, "GET", f"/{code}")
 
     def edit(self, code, chance=random):
         return self._call(chance, "edit", code, "PATCH", f"/links/{code}", url=self._new_url())
@@ -181,18 +186,15 @@ class Trial:
         if chance.random() < 0.5:
             fields["alias"] = f"{self._stem}-{next(self._numbers)}"
             self._promised.append(fields["alias"])
-            self._visit(chance, fields["alias"])
+            self.visit(fields["alias"], chance)
         while time.monotonic() < self._give_up_at:
             call = self._call(chance, "create", fields.get("alias"), "POST", "/links",
                               {"Idempotency-Key": fields["url"]}, **fields)
             if call.is_acknowledged:
                 links.append(call.code)
-                self._visit(chance, call.code)
+                self.visit(call.code, chance)
             if not call.has_failed:
                 return
-
-    def _visit(self, chance, code):
-        self._call(chance, "visit", code, "GET", f"/{code}")
 
     def _write(self, chance):
         code, luck = chance.choice(self.codes[-BUSY_LINKS:]), chance.random()
@@ -203,12 +205,12 @@ class Trial:
             self._call(chance, "delete", code, "DELETE", f"/links/{code}")
         else:
             self.edit(code, chance)
-        self._visit(chance, code)
+        self.visit(code, chance)
 
     def _click(self, chance):
         busy = self.codes[-BUSY_LINKS:]
-        self._visit(chance, chance.choice(chance.choice(
-            [self.steady, self.codes, self.codes, busy, busy, self._promised[-1:]])))
+        groups = [self.steady, self.codes, self.codes, busy, busy, self._promised[-1:]]
+        self.visit(chance.choice(chance.choice(groups)), chance)
 
 
 def text(value):

@@ -1,0 +1,141 @@
+"""MySQL dead, frozen, slow, read-only, and dropping connections."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pymysql
+import pytest
+
+from harness import eventually
+from harness.cache import forget
+from harness.faults import Fault, frozen, killed, read_only, tables_locked, workers_killed
+from harness.journal import journal_of
+from harness.links import unique
+from harness.metrics import METRICS, metric
+from harness.trial import Trial
+
+ANSWER_SECONDS = 2
+WRITES = ("create", "edit", "delete")
+
+
+@pytest.fixture(scope="module")
+def site(module_lab):
+    return module_lab.site(METRICS, private=True)
+
+
+def backlog_bytes(site):
+    return metric(site, "journal_backlog_bytes")
+
+
+def cached_visits(trial, outage):
+    return [call for call in trial.history.during(outage, "visit") if call.code in trial.steady]
+
+
+@pytest.mark.parametrize("fault", [killed, frozen])
+def test_an_outage_spares_cached_links_and_refuses_the_rest_in_time(site, admin, fault):
+    uncached = site.owner().create()["code"]
+    forget(site, uncached)
+    pids = site.workers.pids()
+    with Trial([site], admin) as trial:
+        with trial.under(fault(site.mysql)) as outage:
+            assert trial.visit(unique()).status == 503
+            refusal = site.get(f"/{uncached}")
+            assert (refusal.status, refusal.headers["Retry-After"]) == (503, "1")
+            eventually(lambda: "MySQL: down" in site.get("/-/readyz").text)
+            waiting = backlog_bytes(site)
+            time.sleep(1)  # past the life of an entry that nothing confirms
+            trial.await_calls(20, "visit", where=lambda call: call.code in trial.steady)
+            assert backlog_bytes(site) > waiting
+    trial.check()
+
+    cached = cached_visits(trial, outage)
+    assert {call.status for call in cached} == {302}
+    assert {call.status for call in trial.history.during(outage, *WRITES)} == {503}
+    # The slowest cached visit shows how much of a delay is the machine's.
+    allowed = ANSWER_SECONDS + max(call.seconds for call in cached)
+    assert [call for call in trial.history.failures() if call.seconds > allowed] == []
+    assert site.get(f"/{uncached}").status == 302
+    assert site.workers.pids() == pids
+
+
+def test_cached_links_pass_the_requests_that_wait_for_a_slow_database(lab, site, owner):
+    host = lab.site(beside=site, workers=1)
+    cached, uncached = owner.create()["code"], owner.create()["code"]
+    forget(site, uncached)
+    with ThreadPoolExecutor(9) as pool, tables_locked(site, "links") as waiting:
+        reads = [pool.submit(host.get, f"/links/{cached}", headers=owner.headers) for _ in range(8)]
+        eventually(lambda: len(waiting()) >= 4)  # all the threads of their lane
+        started_at = time.monotonic()
+        miss = pool.submit(host.get, f"/{uncached}")
+        delays = []
+        while not miss.done():
+            asked_at = time.monotonic()
+            assert host.get(f"/{cached}").status == 302
+            delays.append(time.monotonic() - asked_at)
+            time.sleep(0.01)
+        assert time.monotonic() - started_at < ANSWER_SECONDS + 2 * max(delays) + 0.1
+        assert miss.result().status == 503 and len(delays) > 5
+        assert not any(read.done() for read in reads)
+    assert {read.result().status for read in reads} == {200}
+
+
+def test_a_read_only_database_serves_every_link_and_keeps_clicks_waiting(site, admin):
+    with Trial([site], admin) as trial:
+        with trial.under(read_only(site)) as outage:
+            site.memcached.ask("flush_all")
+            eventually(lambda: "MySQL: read-only" in site.get("/-/readyz").text)
+            trial.await_calls(200, "visit")
+            assert backlog_bytes(site) > 0
+    trial.check()
+    assert not any(call.has_failed for call in trial.history.during(outage, "visit"))
+    assert {call.status for call in trial.history.during(outage, "create")} == {503}
+
+
+def drop_connections(site):
+    with site.connect_sql() as connection, connection.cursor() as cursor:
+        cursor.execute("SELECT id FROM information_schema.processlist "
+                       "WHERE user = 'linklet'")
+        for (number,) in cursor.fetchall():
+            try:
+                cursor.execute(f"KILL {number}")
+            except pymysql.MySQLError as error:
+                assert "Unknown thread" in str(error)
+
+
+def test_connections_that_time_out_while_idle_fail_no_request(lab, site, owner):
+    site.sql("SET GLOBAL wait_timeout = 1")
+    lab.callback(site.sql, "SET GLOBAL wait_timeout = DEFAULT")
+    host = lab.site(beside=site, workers=1)
+
+    def create_many_at_once():
+        with ThreadPoolExecutor(8) as pool:
+            replies = pool.map(lambda _: host.post("/links", json=[{"url": "example.com"}] * 300,
+                                                   headers=owner.headers), range(8))
+        assert {reply.status for reply in replies} == {200}
+
+    def dropped():
+        return int(site.sql("SHOW GLOBAL STATUS LIKE 'Aborted_clients'")[0][1])
+
+    create_many_at_once()
+    before = dropped()
+    eventually(lambda: dropped() >= before + 3)
+    time.sleep(0.5)  # so that the others that were used with them have gone too
+    create_many_at_once()
+
+
+def test_connections_that_are_killed_at_any_moment_break_no_promise(site, admin):
+    with Trial([site], admin) as trial:
+        trial.run_schedule([Fault("connections killed", lambda: drop_connections(site))],
+                           rounds=8, seconds=(0, 0))
+    trial.check()
+
+
+def test_workers_that_restart_in_an_outage_serve_cached_links_and_keep_their_clicks(site, admin):
+    with Trial([site], admin, writers=0) as trial:
+        with trial.under(frozen(site.mysql)):
+            for restart in Fault("reload", site.workers.reload), workers_killed(site):
+                with trial.under(restart):
+                    pass
+                trial.await_calls(10, "visit", where=lambda call: call.status == 302)
+    trial.check()
+    eventually(lambda: len(list(journal_of(site).iterdir())) <= 2 * site.workers.count)
