@@ -24,13 +24,14 @@ static const struct {
     Section section;
     const char *path;
     const char *label;
+    const char *more; /* of the label, where there is room */
 } navigation[] = {
-    {SECTION_SHORTEN, "/", "Shorten"},
-    {SECTION_LINKS, "/-/links", "My links"},
-    {SECTION_OVERVIEW, "/-/overview", "Overview"},
-    {SECTION_TRANSFER, "/-/import", "Import & export"},
-    {SECTION_KEYS, "/-/keys", "API keys"},
-    {SECTION_ADMIN, "/-/admin/users", "Admin"},
+    {SECTION_SHORTEN, "/", "Shorten", ""},
+    {SECTION_LINKS, "/-/links", "My links", ""},
+    {SECTION_OVERVIEW, "/-/overview", "Overview", ""},
+    {SECTION_TRANSFER, "/-/import", "Import", " & export"},
+    {SECTION_KEYS, "/-/keys", "API", " keys"},
+    {SECTION_ADMIN, "/-/admin/users", "Admin", ""},
 };
 
 GString *page_start_reply(Request *request, const Layout *layout)
@@ -72,7 +73,8 @@ static void write_navigation(Page *page, Section current)
             continue;
         html(page, "<a href=\"%s\"", href(request, navigation[i].path));
         html_attribute(page, "aria-current", navigation[i].section == current ? "page" : NULL);
-        html(page, ">%s</a>", navigation[i].label);
+        html(page, ">%s<span class=\"optional\">%s</span></a>", navigation[i].label,
+             navigation[i].more);
     }
     html(page, "</nav><div class=\"who\"><a href=\"%s\" aria-label=\"Account of %s\"",
          href(request, "/-/account"), request->user.name);

@@ -89,7 +89,7 @@ static void write_heading(Page *page, const Link *link)
     Request *request = page->request;
     const char *label = short_label(request, link->key);
     html(page,
-         "<div class=\"heading\"><div><h1 dir=\"auto\">%s</h1>"
+         "<div class=\"heading\"><div class=\"titles\"><h1 dir=\"auto\">%s</h1>"
          "<p class=\"row\"><a class=\"short\" href=\"%s\">%s</a> ",
          *link->title ? link->title : link_key_code(link->key), short_url(request, link->key),
          label);

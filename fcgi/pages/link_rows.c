@@ -27,8 +27,9 @@ static void write_row(Page *page, const Link *link, const LinkRowStyle *style, b
     if (*link->title)
         html(page, "<bdi class=\"title\">%s</bdi> ",
              text_excerpt(request, link->title, EXCERPT_CHARACTERS));
-    html(page, "%s</span></div><span class=\"date\">",
-         text_excerpt(request, link->url, EXCERPT_CHARACTERS));
+    html(page, "%s</span></div><span class=\"date%s\">",
+         text_excerpt(request, link->url, EXCERPT_CHARACTERS),
+         style->owner_names ? "" : " optional");
     if (style->owner_names)
         html(page, "<bdi>%s</bdi> · ",
              text_excerpt(request, g_hash_table_lookup(style->owner_names, &link->owner_id), 20));

@@ -85,7 +85,7 @@ static bool show_login(Request *request, const Problem *refusal)
                               .is_required = true,
                               .has_focus = *name});
     html(&page, "<button class=\"primary\">Log in</button></form>"
-                "<p class=\"aside\">Forgot your password? Ask an admin for a reset link.</p>");
+                "<p class=\"aside\">Forgot your password? An admin can reset it.</p>");
     if (settings->accounts.open_registration)
         html(&page, "<p class=\"aside\">New here? <a href=\"%s\">Create an account</a>.</p>",
              href(request, "/-/register"));

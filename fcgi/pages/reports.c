@@ -97,8 +97,8 @@ static void write_report(Page *page, const Report *report)
         write_fact(page, "Title", report->link->title);
     }
     write_fact(page, "Owner", report->owner_name ? report->owner_name : "No account");
-    write_fact(page, "Reported",
-               text_format(request, "%s since %s", text_count(request, report->count, "time"),
+    write_fact(page, "Reports",
+               text_format(request, "%s since %s", text_number(request, report->count),
                            time_moment(page, report->first_at)));
     html(page, "</dl><pre dir=\"auto\">%s</pre></section>", report->reasons);
 }

@@ -22,8 +22,8 @@ static const struct {
     const char *label;
     int days;
 } presets[] = {
-    {"7", "7 days", 7},        {"", "30 days", DEFAULT_DAYS}, {"90", "90 days", 90},
-    {"365", "12 months", 365}, {"all", "All time", 0},
+    {"7", "7 days", 7},     {"", "30 days", DEFAULT_DAYS}, {"90", "90 days", 90},
+    {"365", "1 year", 365}, {"all", "All time", 0},
 };
 
 static const char *const range_fields[] = {"range", "from", "to", NULL};
@@ -45,6 +45,12 @@ StatsQuery stats_view_query(const Request *request)
     return query;
 }
 
+/* A change of range keeps the reader at the statistics, which a phone has far down the page. */
+static const char *at_statistics(Request *request, const char *path)
+{
+    return text_format(request, "%s#clicks", path);
+}
+
 void stats_view_begin_range(Page *page, const StatsView *view)
 {
     Request *request = page->request;
@@ -52,9 +58,12 @@ void stats_view_begin_range(Page *page, const StatsView *view)
     html(page, "<div class=\"heading range screen\" id=\"clicks\">"
                "<nav class=\"tabs\" aria-label=\"Date range\">");
     for (size_t i = 0; i < G_N_ELEMENTS(presets); i++)
-        write_tab(page, path_with(request, view->path, "range", presets[i].name), presets[i].label,
+        write_tab(page,
+                  at_statistics(request, path_with(request, view->path, "range", presets[i].name)),
+                  presets[i].label,
                   is_preset && strcmp(presets[i].name, request_text(request, "range")) == 0);
-    html(page, "</nav><form class=\"fields even\" action=\"%s\">", href(request, view->path));
+    html(page, "</nav><form class=\"fields even\" action=\"%s\">",
+         href(request, at_statistics(request, view->path)));
 }
 
 void stats_view_end_range(Page *page, const StatsView *view)
@@ -89,8 +98,8 @@ void stats_view_write_chart(Page *page, const StatsView *view)
          "<div class=\"row screen\"><nav class=\"tabs\" aria-label=\"Detail\">",
          time_day_label(request, stats->from), time_day_label(request, stats->to),
          request->user.time_zone);
-    write_tab(page, path, "By day", !is_by_hour);
-    write_tab(page, path_with(request, path, "by", "hour"),
+    write_tab(page, at_statistics(request, path), "By day", !is_by_hour);
+    write_tab(page, at_statistics(request, path_with(request, path, "by", "hour")),
               text_format(request, "Last %d hours", STATS_RECENT_HOURS), is_by_hour);
     html(page, "</nav><a class=\"button small\" href=\"%s\">Download CSV</a></div></div>",
          href(request, path_keeping(request, view->csv_path, range_fields)));
@@ -120,6 +129,8 @@ static void write_shares(Page *page, const StatsList *list, StatsBreakdown break
 
 void stats_view_write_breakdowns(Page *page, const Stats *stats)
 {
+    if (stats->clicks == 0)
+        return;
     html(page, "<div class=\"columns\">");
     for (StatsBreakdown breakdown = 0; breakdown < STATS_BREAKDOWN_COUNT; breakdown++) {
         const StatsList *list = &stats->breakdowns[breakdown];
@@ -127,7 +138,7 @@ void stats_view_write_breakdowns(Page *page, const Stats *stats)
         if (list->count)
             write_shares(page, list, breakdown, 0, MIN(list->count, SHARES_UNFOLDED));
         else
-            html(page, "<p class=\"muted\">No clicks in this range.</p>");
+            html(page, "<p class=\"muted\">Not recorded for these clicks.</p>");
         if (list->count > SHARES_UNFOLDED) {
             begin_fold(page, text_format(page->request, "%zu more", list->count - SHARES_UNFOLDED),
                        "", false);
