@@ -3,7 +3,7 @@
 import secrets
 from html.parser import HTMLParser
 from http.cookies import SimpleCookie
-from urllib.parse import urlencode, urljoin, urlsplit
+from urllib.parse import urldefrag, urlencode, urljoin, urlsplit
 
 from harness.client import Client
 
@@ -147,7 +147,7 @@ class Page(Element):
         if button["name"]:
             fields.append((button["name"], button["value"]))
 
-        url = urljoin(self.url, form["action"] or "")
+        url = urldefrag(urljoin(self.url, form["action"] or "")).url
         if form["method"] != "post":
             return self.browser.open(url.partition("?")[0] + "?" + urlencode(fields))
         if form["enctype"] == "multipart/form-data":
@@ -171,6 +171,7 @@ class TextBrowser(Client):
     def __init__(self, site, owner=None, headers=None):
         """Logs `owner` in, if there is one."""
         super().__init__(site, dict(headers or {}))
+        self.owner = owner
         self.cookies = {}
         if owner:
             page = self.open("/-/login").submit("Log in", name=owner.name, password=owner.password)
@@ -189,7 +190,7 @@ class TextBrowser(Client):
 
     def open(self, path, method="GET", **arguments):
         """Follows the app's own redirects, which are 303s, and no short link's."""
-        url = path if urlsplit(path).scheme else self.site.url + path
+        url = urldefrag(path if urlsplit(path).scheme else self.site.url + path).url
         reply = self.send(method, url, **arguments)
         if reply.status == 303 and urljoin(url, reply.location).startswith(self.site.origin + "/"):
             return self.open(urljoin(url, reply.location))
