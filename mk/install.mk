@@ -11,15 +11,16 @@ INSTALLED = docs/linklet.1:share/man/man1/linklet.1 \
 	conf/systemd/sysusers.conf:lib/sysusers.d/linklet.conf \
 	conf/systemd/tmpfiles.conf:lib/tmpfiles.d/linklet.conf \
 	$(foreach file,$(SHARED_FILES),$(file):$(file:conf/%=share/linklet/%)) \
+	$(foreach file,$(wildcard sql/spider/*),$(file):$(file:sql/%=share/linklet/%)) \
 	$(foreach file,$(wildcard README.md docs/*.md docs/*.png),$(file):share/doc/linklet/$(file))
 
 .PHONY: install uninstall deb bundle test-install
 install: all
 	install -D $(BUILD)/linklet '$(ROOT)/bin/linklet'
 	@for pair in $(INSTALLED); do \
-		install -D -m 644 "$${pair%:*}" '$(ROOT)'/"$${pair#*:}" || exit; \
+		[ -x "$${pair%:*}" ] && mode=755 || mode=644; \
+		install -D -m $$mode "$${pair%:*}" '$(ROOT)'/"$${pair#*:}" || exit; \
 	done
-	chmod 755 '$(ROOT)/share/linklet/apache/shared-hosting/linklet.fcgi'
 	sed -i 's|/usr/bin/linklet|$(PREFIX)/bin/linklet|' '$(ROOT)/lib/systemd/system/linklet.service'
 
 uninstall:

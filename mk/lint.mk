@@ -2,7 +2,8 @@
 
 FILES ?= $(shell find fcgi tests -name node_modules -prune -o -name '*.[ch]' -print)
 SHELL_SCRIPTS = .ci/run scripts/install-packages \
-	$(wildcard conf/bash-completion/* conf/apache/shared-hosting/*.fcgi debian/*.post*)
+	$(wildcard conf/bash-completion/* conf/apache/shared-hosting/*.fcgi debian/*.post* \
+	sql/spider/settle)
 BROWSER_SCRIPTS = $(wildcard fcgi/*/assets/*.js)
 TIDY_TARGETS = $(addprefix tidy/,$(filter %.c,$(FILES)))
 
