@@ -80,6 +80,7 @@ static void count_click(const Request *request, const LinkEntry *entry, const Vi
 
 static void redirect(Request *request, int status, const char *location, int64_t cache_seconds)
 {
+    g_assert(location);
     if (strlen(location) > MAX_LOCATION_BYTES) {
         page_forward(request, location);
         return;
@@ -110,6 +111,7 @@ static void answer(Request *request, const LinkEntry *entry, const Visitor *visi
     static const Problem forbidden = {PROBLEM_FORBIDDEN,
                                       .detail = "this link is private, and not shared with you"};
 
+    g_assert(entry || verdict->kind == VERDICT_NOT_FOUND);
     switch (verdict->kind) {
     case VERDICT_NOT_FOUND:
         answer_not_found(request);
