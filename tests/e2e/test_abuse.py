@@ -147,7 +147,8 @@ def test_a_domain_has_its_own_users_codes_and_redirects(site, owner, other_owner
     owner.create("https://example.com/main", alias=owner.name)
     owner.create("https://example.com/extra", alias=owner.name, domain=host)
     assert visit(f"/{owner.name}") == "https://example.com/extra"
-    assert (visit("/"), visit("/none")) == ("https://example.org/%C3%A9", "https://example.org/lost")
+    assert visit("/") == "https://example.org/%C3%A9"
+    assert visit("/none") == "https://example.org/lost"
     assert other_owner.post("/links", json=LINK | {"domain": host}).status == 403
 
     site.cli("domain", "edit", host, "--users", "*", "--not-found", "")
