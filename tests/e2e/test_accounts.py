@@ -1,11 +1,13 @@
 """Accounts, keys and logins, through the command line and the API."""
 
+import hmac
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from harness import Client
 from harness.text_browser import TextBrowser
+from harness.yourls_database import YourlsDatabase
 
 pytestmark = pytest.mark.any_server
 
@@ -171,3 +173,29 @@ def test_the_last_admin_stays(lab):
     with ThreadPoolExecutor(len(names)) as pool:
         results = pool.map(lambda name: site.cli("user", "demote", name, check=False), names)
     assert sorted(result.returncode for result in results) == [0, 0, 0, 1]
+
+
+def test_tokens_from_yourls_are_throttled_and_stay_revoked(site, proxied, owner, tmp_path):
+    def run_import():
+        old_site.run_import(owner, "--users", owner.name, "--cookie-key-file", str(key_file))
+
+    def status(signature, address="192.0.2.1"):
+        return proxied.post("/yourls-api.php", form={"action": "db-stats", "signature": signature},
+                            headers={"X-Forwarded-For": address}).status
+
+    old_site, key_file = YourlsDatabase(site), tmp_path / "key"
+    key_file.write_text("a cookie key")
+    token = hmac.new(b"a cookie key", owner.name.encode(), "sha256").hexdigest()[:10]
+    run_import()
+    assert status(token) == 200
+    assert token not in repr(site.sql("SELECT * FROM yourls_tokens"))
+    assert {status(f"{guess:010}", "192.0.2.2") for guess in range(100)} == {403}
+    assert status(token, "192.0.2.2") == 429
+
+    site.cli("user", "suspend", owner.name)
+    assert status(token) == 403
+    site.cli("user", "unsuspend", owner.name)
+    assert status(token) == 200
+    site.cli("key", "revoke", owner.name, "yourls")
+    run_import()
+    assert status(token) == 403
