@@ -54,7 +54,7 @@ def test_search_matches_the_starts_of_words(site, owner, other_owner):
         "winter": [menu], "MEN": [menu], "café": [menu], "cafe\u0301": [menu], "shop.exa": [menu],
         menu["short_url"]: [menu], menu["url"]: [menu], "straße": [report], "ελλ": [report],
         "rep ann": [report], "2026": [report], "example": [report, menu], "http": [report, menu],
-        "https": [menu], "eport": [], "annual shop": [], "%": [], "_": [], "' OR 1=1 --": []}
+        "https": [menu], "eport": [], "annual shop": [], "%": [], "_": [], "' UNION 1 --": []}
 
     for _ in "from the backlog", "from the index":
         for query, links in expected.items():
