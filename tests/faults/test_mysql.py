@@ -1,5 +1,6 @@
 """MySQL dead, frozen, slow, read-only, and dropping connections."""
 
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,10 +9,11 @@ import pytest
 
 from harness import eventually
 from harness.cache import forget
-from harness.faults import Fault, frozen, killed, read_only, tables_locked, workers_killed
+from harness.faults import Fault, frozen, killed, read_only, relayed, tables_locked, workers_killed
 from harness.journal import journal_of
 from harness.links import unique
 from harness.metrics import METRICS, metric
+from harness.relay import Relay
 from harness.trial import Trial
 
 ANSWER_SECONDS = 2
@@ -77,6 +79,22 @@ def test_cached_links_pass_the_requests_that_wait_for_a_slow_database(lab, site,
         assert miss.result().status == 503 and len(delays) > 5
         assert not any(read.done() for read in reads)
     assert {read.result().status for read in reads} == {200}
+
+
+def test_rows_that_reach_a_host_late_undo_no_edit(lab, site, admin):
+    """Its fills carry rows that the other host has changed meanwhile."""
+    slow, relay = relayed(lab, site, site.mysql)
+    threads = threading.local()  # the relay has one for each connection
+
+    def delay_fills(data):
+        """An edit's fill is what follows its commit."""
+        is_fill, threads.has_committed = getattr(threads, "has_committed", False), b"COMMIT" in data
+        return Relay.LATE_REPLY if is_fill else None
+
+    with Trial([site, slow], admin, writers=6) as trial:
+        relay.on_request = delay_fills
+        trial.await_calls(100, "edit")
+    trial.check()
 
 
 def test_a_read_only_database_serves_every_link_and_keeps_clicks_waiting(site, admin):

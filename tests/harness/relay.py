@@ -3,6 +3,7 @@
 import select
 import socket
 import threading
+import time
 from contextlib import suppress
 
 from stack.service import connect
@@ -13,6 +14,7 @@ class Relay:
 
     DROP = "the connection is cut before the server gets this"
     DROP_REPLY = "the server gets this, and the connection is cut before its reply"
+    LATE_REPLY = "the server acts at once, and its reply takes 50 ms"
 
     def __init__(self, folder, target):
         self.socket = folder / "relay.sock"
@@ -71,4 +73,6 @@ class Relay:
             server.sendall(data)
         if fate == self.DROP_REPLY:
             server.recv(65536)
-        return bool(data) and not fate
+        if fate == self.LATE_REPLY:
+            time.sleep(0.05)
+        return bool(data) and fate not in (self.DROP, self.DROP_REPLY)
