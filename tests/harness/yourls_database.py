@@ -55,6 +55,8 @@ class YourlsDatabase:
         self.name = f"yourls{secrets.token_hex(4)}"
         run_sql(site.mysql, None, f"CREATE DATABASE {self.name}")
         self.connection = connect_sql(site.mysql, self.name)
+        # Servers of that time took the date 0000-00-00.
+        self.sql("SET sql_mode = ''")
         schema = (OLD if old else CURRENT) + (f";{PLUGINS}" if plugins else "")
         for statement in schema.split(";"):
             self.sql(statement)
