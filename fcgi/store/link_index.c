@@ -224,13 +224,19 @@ bool link_backlog_take(UserId *owner_id, int limit, GArray *places, Problem *pro
                      DB_ARGS(db_number(*owner_id), db_number(limit)), places, problem))
         return false;
 
-    /* By name, since rows that were committed meanwhile may lie among these. */
-    g_autoptr(DbBatch) batch = db_batch_new_any(
-        "DELETE FROM index_backlog WHERE owner_id = ? AND (", "(created_at = ? AND code = ?)", ")");
-    db_batch_bind_head(batch, DB_ARGS(db_number(*owner_id)));
-    for (guint i = 0; i < places->len; i++) {
-        const LinkPlace *place = &g_array_index(places, LinkPlace, i);
-        db_batch_add(batch, DB_ARGS(db_number(place->at), db_text(place->key)));
-    }
+    if (places->len == 0)
+        return true;
+
+    /* The range finds them, and the names spare the rows that were committed among them since. */
+    const LinkPlace *last = &g_array_index(places, LinkPlace, places->len - 1);
+    g_autoptr(DbBatch) batch =
+        db_batch_new("DELETE FROM index_backlog WHERE owner_id = ? AND created_at >= ? "
+                     "AND (created_at < ? OR (created_at = ? AND code <= ?)) AND code IN (",
+                     "?", ")");
+    db_batch_bind_head(
+        batch, DB_ARGS(db_number(*owner_id), db_number(g_array_index(places, LinkPlace, 0).at),
+                       db_number(last->at), db_number(last->at), db_text(last->key)));
+    for (guint i = 0; i < places->len; i++)
+        db_batch_add(batch, DB_ARGS(db_text(g_array_index(places, LinkPlace, i).key)));
     return db_batch_execute(batch, problem);
 }
