@@ -44,9 +44,9 @@ typedef struct {
     _Atomic int64_t last_looked_at; /* on the monotonic clock, like `started_at` */
     _Atomic int64_t pause_ms;
     struct {
-        int64_t started_at;
-        GTimeSpan duration;
-        int64_t expected_links; /* 0 while it has a backlog */
+        _Atomic int64_t started_at;
+        _Atomic GTimeSpan duration;
+        _Atomic int64_t expected_links; /* 0 while it has a backlog */
     } folds[FOLD_COUNT];
 } Schedule;
 

@@ -12,7 +12,7 @@ typedef struct {
     Request request;
     Resolution resolution; /* of a visit that the loop is answering */
     bool is_whole;         /* its input can be read without waiting */
-    const uint8_t *peeked; /* what had arrived; only until on_request() returns */
+    const uint8_t *peeked; /* what had arrived; only until the handler returns */
     size_t size;
     bool is_reusable;
 
@@ -27,8 +27,8 @@ typedef struct {
     GList place;   /* in the list of all */
 } Exchange;
 
-/* `poller` is the loop's epoll descriptor, whose events carry an Exchange. */
-void exchanges_start(int poller, void (*on_request)(Exchange *exchange));
+/* `epoll` is the loop's epoll descriptor, whose events carry an Exchange. */
+void exchanges_start(int epoll, void (*handler)(Exchange *exchange));
 void exchanges_accept(int listener);
 void exchange_notice(Exchange *exchange);
 /* Ends a round of the loop: reads the exchanges that were released with news, and frees those that

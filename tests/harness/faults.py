@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from harness.relay import Relay
 from harness.waiting import eventually
@@ -25,7 +26,12 @@ def killed(service, **effects):
 
 
 def frozen(service, **effects):
-    return Fault(f"{service.name} frozen", service.freeze, service.thaw, **effects)
+    def freeze():
+        """Threads run on until one of them has been scheduled and has met the signal."""
+        service.freeze()
+        eventually(lambda: ") T " in Path(f"/proc/{service.pid}/stat").read_text(), interval=0.005)
+
+    return Fault(f"{service.name} frozen", freeze, service.thaw, **effects)
 
 
 def workers_killed(site, count=None):
