@@ -63,10 +63,13 @@ typedef struct {
     char text[CELL_BYTES];
 } Cell;
 
+typedef struct {
+    MYSQL_STMT *handle;
+    Cell *cells; /* kept, since Oracle's library writes to them when the statement runs again */
+} Statement;
+
 static bool fail(DbConnection *connection, unsigned code, const char *message, Problem *problem)
 {
-    const bool is_lost = (code >= ERROR_CLIENT_FIRST && code <= ERROR_CLIENT_LAST) ||
-                         (code >= ERROR_NET_FIRST && code <= ERROR_NET_LAST);
     ProblemKind kind = PROBLEM_UNAVAILABLE;
 
     connection->failure = DB_FAILURE_FINAL;
@@ -97,9 +100,11 @@ static bool fail(DbConnection *connection, unsigned code, const char *message, P
         connection->failure = DB_FAILURE_RECONNECT;
         break;
     default:
-        if (is_lost)
+        /* A network error that the server reports may be Spider's, about a shard. If it is about
+         * this connection, the server hangs up next. */
+        if (code >= ERROR_CLIENT_FIRST && code <= ERROR_CLIENT_LAST)
             connection->failure = DB_FAILURE_RECONNECT;
-        else
+        else if (code < ERROR_NET_FIRST || code > ERROR_NET_LAST)
             kind = PROBLEM_INTERNAL;
     }
     return problem_set(problem, kind, "%s (error %u)", message, code);
@@ -147,9 +152,12 @@ static void start_library(void)
     mysql_library_init(0, NULL, NULL);
 }
 
-static void close_statement(void *statement)
+static void close_statement(void *pointer)
 {
-    mysql_stmt_close(statement);
+    Statement *statement = pointer;
+    mysql_stmt_close(statement->handle);
+    g_free(statement->cells);
+    g_free(statement);
 }
 
 DbConnection *db_connection_open(const DbServer *server, Problem *problem)
@@ -194,9 +202,9 @@ void db_connection_close(DbConnection *connection)
     g_free(connection);
 }
 
-static MYSQL_STMT *prepare(DbConnection *connection, const char *sql, Problem *problem)
+static Statement *prepare(DbConnection *connection, const char *sql, Problem *problem)
 {
-    MYSQL_STMT *statement = g_hash_table_lookup(connection->statements, sql);
+    Statement *statement = g_hash_table_lookup(connection->statements, sql);
     if (statement)
         return statement;
 
@@ -205,10 +213,11 @@ static MYSQL_STMT *prepare(DbConnection *connection, const char *sql, Problem *p
         g_hash_table_remove_all(connection->statements);
         connection->statement_bytes = 0;
     }
-    statement = mysql_stmt_init(connection->mysql);
-    if (mysql_stmt_prepare(statement, sql, strlen(sql)) != 0) {
-        fail_statement(connection, statement, problem);
-        mysql_stmt_close(statement);
+    statement = g_new0(Statement, 1);
+    statement->handle = mysql_stmt_init(connection->mysql);
+    if (mysql_stmt_prepare(statement->handle, sql, strlen(sql)) != 0) {
+        fail_statement(connection, statement->handle, problem);
+        close_statement(statement);
         return NULL;
     }
     g_hash_table_insert(connection->statements, g_strdup(sql), statement);
@@ -274,10 +283,11 @@ static bool add_long_cell(MYSQL_STMT *statement, unsigned column, size_t length,
     return true;
 }
 
-static bool fetch_all(MYSQL_STMT *statement, unsigned columns, DbRows *rows)
+static bool fetch_all(Statement *prepared, unsigned columns, DbRows *rows)
 {
+    MYSQL_STMT *statement = prepared->handle;
     g_autofree MYSQL_BIND *binds = g_new(MYSQL_BIND, columns);
-    g_autofree Cell *cells = g_new(Cell, columns);
+    Cell *cells = prepared->cells = g_renew(Cell, prepared->cells, columns);
     int status = 0;
 
     bind_cells(statement, binds, cells, columns);
@@ -302,14 +312,15 @@ static bool fetch_all(MYSQL_STMT *statement, unsigned columns, DbRows *rows)
 DbRows *db_connection_query(DbConnection *connection, const char *sql, const DbValue *args,
                             Problem *problem)
 {
-    MYSQL_STMT *statement = prepare(connection, sql, problem);
-    if (!statement)
+    Statement *prepared = prepare(connection, sql, problem);
+    if (!prepared)
         return NULL;
 
+    MYSQL_STMT *statement = prepared->handle;
     g_autoptr(DbRows) rows = db_rows_new();
     const bool has_run = execute(statement, args);
     const unsigned columns = mysql_stmt_field_count(statement);
-    if (!has_run || (columns > 0 && !fetch_all(statement, columns, rows))) {
+    if (!has_run || (columns > 0 && !fetch_all(prepared, columns, rows))) {
         fail_statement(connection, statement, problem);
         return NULL;
     }
