@@ -24,7 +24,7 @@ static struct {
     GArray *members;
 } pools[DB_ROLE_COUNT];
 
-DbConnection *db_open(const char *address, unsigned timeout_seconds, Problem *problem)
+static DbConnection *connect_to(const char *address, unsigned timeout_seconds, Problem *problem)
 {
     const DbServer server = {
         .address = address,
@@ -36,21 +36,29 @@ DbConnection *db_open(const char *address, unsigned timeout_seconds, Problem *pr
         .timeout_seconds = timeout_seconds,
         .connect_seconds = CONNECT_SECONDS,
     };
-    g_autoptr(DbConnection) connection = db_connection_open(&server, problem);
-    Problem not_galera;
+    return db_connection_open(&server, problem);
+}
 
+static bool set_up_session(DbConnection *connection, Problem *problem)
+{
     /* READ COMMITTED takes no gap locks, so creates do not wait for one another. */
-    if (!connection ||
-        !db_connection_command(connection,
+    if (!db_connection_command(connection,
                                "SET NAMES utf8mb4, autocommit = 1, innodb_lock_wait_timeout = 10, "
                                "sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'",
                                problem) ||
         !db_connection_command(connection, "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
                                problem))
-        return NULL;
-    /* Without this a Galera node may serve, and so cache, a row that another node has changed. */
-    db_connection_command(connection, "SET wsrep_sync_wait = 1", &not_galera);
-    return g_steal_pointer(&connection);
+        return false;
+    /* Without this a Galera node may serve, and so cache, a row that another node has changed.
+     * Oracle's MySQL refuses it. */
+    return db_connection_command(connection, "SET wsrep_sync_wait = 1", problem) ||
+           db_connection_failure(connection) != DB_FAILURE_RECONNECT;
+}
+
+DbConnection *db_open(const char *address, unsigned timeout_seconds, Problem *problem)
+{
+    g_autoptr(DbConnection) connection = connect_to(address, timeout_seconds, problem);
+    return connection && set_up_session(connection, problem) ? g_steal_pointer(&connection) : NULL;
 }
 
 /* The lock is held. */
@@ -94,16 +102,21 @@ DbConnection *db_pool_take(DbRole role, Problem *problem)
         problem_set(problem, PROBLEM_UNAVAILABLE, "no server is in use");
         return NULL;
     }
-    connection = db_open(address, STATEMENT_SECONDS, problem);
-    if (connection) {
-        const Member member = {.connection = connection, .address = address, .is_busy = true};
-        pthread_mutex_lock(&lock);
-        g_array_append_val(members_of(role), member);
-        if (pools[role].address != address)
-            db_connection_interrupt(connection);
-        pthread_mutex_unlock(&lock);
-    }
-    return connection;
+    connection = connect_to(address, STATEMENT_SECONDS, problem);
+    if (!connection)
+        return NULL;
+
+    /* A member from the start, so that the watch can cut it off. */
+    const Member member = {.connection = connection, .address = address, .is_busy = true};
+    pthread_mutex_lock(&lock);
+    g_array_append_val(members_of(role), member);
+    if (pools[role].address != address)
+        db_connection_interrupt(connection);
+    pthread_mutex_unlock(&lock);
+    if (set_up_session(connection, problem))
+        return connection;
+    db_pool_give_back(role, connection, false);
+    return NULL;
 }
 
 void db_pool_give_back(DbRole role, DbConnection *connection, bool is_reusable)
