@@ -7,7 +7,9 @@
 
 DbRows *db_query(const char *sql, const DbValue *args, Problem *problem);
 bool db_execute(const char *sql, const DbValue *args, Problem *problem);
-/* For reads that may lag. Uses a replica where one is set and answers. */
+/* For reads that may lag. Uses a replica where one is set, answers, and is less than this behind.
+ */
+#define DB_REPLICA_MAX_LAG (5 * G_TIME_SPAN_SECOND)
 DbRows *db_query_replica(const char *sql, const DbValue *args, Problem *problem);
 
 /* Deletes, in short statements, the rows whose indexed `expires_at` has passed. */

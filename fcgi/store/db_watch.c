@@ -1,5 +1,6 @@
 #include "store/db_watch.h"
 
+#include "store/db.h"
 #include "store/db_pool.h"
 #include "store/migrations.h"
 #include "support/log.h"
@@ -38,24 +39,41 @@ static bool look_at(Watched *server, bool *is_read_only, Problem *problem)
     return schema_check_version(version, problem);
 }
 
-/* Moves `current` to the first other server that answers and, if asked, accepts writes. */
-static bool move_on(Watched *current, GStrv addresses, guint start, bool needs_writes,
-                    Problem *problem)
+static bool accepts_writes(Watched *server, Problem *problem)
+{
+    bool is_read_only = false;
+    return look_at(server, &is_read_only, problem) &&
+           (!is_read_only ||
+            problem_set(problem, PROBLEM_UNAVAILABLE, "no server in mysql.hosts accepts writes"));
+}
+
+static bool keeps_up(Watched *replica, Problem *problem)
+{
+    bool is_read_only = false;
+    if (!look_at(replica, &is_read_only, problem))
+        return false;
+
+    const int64_t oldest = (g_get_real_time() - DB_REPLICA_MAX_LAG) / G_TIME_SPAN_SECOND + 1;
+    g_autoptr(DbRows) rows =
+        db_connection_query(replica->connection, "SELECT 1 FROM heartbeat WHERE beat_at >= ?",
+                            DB_ARGS(db_number(oldest)), problem);
+    return rows && (db_next(rows) ||
+                    problem_set(problem, PROBLEM_UNAVAILABLE,
+                                "the replica at %s is behind, and is not read", replica->address));
+}
+
+/* Moves `current` to the first other server that is fit. */
+static bool move_on(Watched *current, GStrv addresses, guint start,
+                    bool (*is_fit)(Watched *, Problem *), Problem *problem)
 {
     const guint count = g_strv_length(addresses);
 
     for (guint i = 0; i < count; i++) {
         Watched other = {.address = addresses[(start + i) % count]};
-        bool is_read_only = false;
-        if (other.address == current->address)
-            continue;
-        if (look_at(&other, &is_read_only, problem)) {
-            if (!needs_writes || !is_read_only) {
-                db_connection_close(current->connection);
-                *current = other;
-                return true;
-            }
-            problem_set(problem, PROBLEM_UNAVAILABLE, "no server in mysql.hosts accepts writes");
+        if (other.address != current->address && is_fit(&other, problem)) {
+            db_connection_close(current->connection);
+            *current = other;
+            return true;
         }
         db_connection_close(other.connection);
     }
@@ -82,7 +100,7 @@ bool db_watch_primary(Problem *problem)
     if (!is_up)
         db_pool_direct(DB_PRIMARY, NULL);
 
-    if ((!is_up || is_read_only) && move_on(&current, hosts, 0, true, problem)) {
+    if ((!is_up || is_read_only) && move_on(&current, hosts, 0, accepts_writes, problem)) {
         is_up = true;
         is_read_only = false;
     }
@@ -96,22 +114,35 @@ bool db_watch_primary(Problem *problem)
     return is_up;
 }
 
+/* However many workers do this, the row changes once a second. */
+static void beat(void)
+{
+    Problem already_logged;
+
+    if (is_writable)
+        db_execute("INSERT INTO heartbeat (id, beat_at) VALUES (1, ?) "
+                   "ON DUPLICATE KEY UPDATE beat_at = GREATEST(beat_at, VALUES(beat_at))",
+                   DB_ARGS(db_number(g_get_real_time() / G_TIME_SPAN_SECOND)), &already_logged);
+}
+
 bool db_watch_replica(Problem *problem)
 {
     static Watched current;
     const GStrv replicas = settings->mysql.replicas;
-    bool is_read_only = false;
 
-    if (!replicas[0] || (current.address && look_at(&current, &is_read_only, problem))) {
-        db_pool_direct(DB_REPLICA, current.address);
+    if (!replicas[0])
         return true;
+    bool is_up = current.address && keeps_up(&current, problem);
+    if (!is_up) {
+        db_pool_direct(DB_REPLICA, NULL);
+        /* A random start spreads the workers over the replicas. */
+        is_up = move_on(&current, replicas, randombytes_uniform(g_strv_length(replicas)), keeps_up,
+                        problem);
     }
-    db_pool_direct(DB_REPLICA, NULL);
-    /* A random start spreads the workers over the replicas. */
-    if (!move_on(&current, replicas, randombytes_uniform(g_strv_length(replicas)), false, problem))
-        return false;
-    db_pool_direct(DB_REPLICA, current.address);
-    return true;
+    if (is_up)
+        db_pool_direct(DB_REPLICA, current.address);
+    beat();
+    return is_up;
 }
 
 bool db_schema_is_newer(void)
