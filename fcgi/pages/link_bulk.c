@@ -40,6 +40,13 @@ typedef struct {
     User new_owner;
 } Bulk;
 
+static bool read_new_owner(const Request *request, User *owner, Problem *problem)
+{
+    return form_account(request, "new_owner", owner, problem) &&
+           (!owner->is_banned ||
+            problem_invalid(problem, "new_owner", "that account's links do not redirect"));
+}
+
 static bool read_bulk(Request *request, Bulk *bulk, Problem *problem)
 {
     while (strcmp(actions[bulk->action].name, form_text(request, "action")) != 0)
@@ -56,8 +63,7 @@ static bool read_bulk(Request *request, Bulk *bulk, Problem *problem)
     bulk->tag = request_keep(request, g_strstrip(g_strdup(form_text(request, "tags"))));
     if ((bulk->action == ACTION_TAG || bulk->action == ACTION_UNTAG) && !*bulk->tag)
         return problem_invalid(problem, "tags", "type a tag first");
-    return bulk->action != ACTION_MOVE ||
-           form_account(request, "new_owner", &bulk->new_owner, problem);
+    return bulk->action != ACTION_MOVE || read_new_owner(request, &bulk->new_owner, problem);
 }
 
 static bool apply(const Bulk *bulk, const char *key, Problem *problem)

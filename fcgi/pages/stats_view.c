@@ -94,10 +94,10 @@ void stats_view_write_chart(Page *page, const StatsView *view)
     bool is_by_hour = strcmp(request_text(request, "by"), "hour") == 0;
     html(page,
          "<section class=\"card\"><div class=\"heading\"><div><h2>Clicks over time</h2>"
-         "<p class=\"hint\">%s – %s, %s</p></div>"
+         "<p class=\"hint\">%s%s – %s, %s</p></div>"
          "<div class=\"row screen\"><nav class=\"tabs\" aria-label=\"Detail\">",
-         time_day_label(request, stats->from), time_day_label(request, stats->to),
-         request->user.time_zone);
+         is_by_hour ? "The last hours of " : "", time_day_label(request, stats->from),
+         time_day_label(request, stats->to), request->user.time_zone);
     write_tab(page, at_statistics(request, path), "By day", !is_by_hour);
     write_tab(page, at_statistics(request, path_with(request, path, "by", "hour")),
               text_format(request, "Last %d hours", STATS_RECENT_HOURS), is_by_hour);

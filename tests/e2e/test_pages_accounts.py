@@ -134,6 +134,14 @@ def test_suspending_banning_and_promoting(site, chief, owner):
     eventually(lambda: site.get(short_url).location == URL)
 
 
+def test_links_are_not_moved_to_a_banned_account(site, chief, owner, other_owner):
+    code = owner.create(URL)["code"]
+    user_page(chief, other_owner).submit("Ban")
+    page = TextBrowser(site, owner).open("/-/links")
+    assert page.submit("Move", key=[code], new_owner=other_owner.name).status == 400
+    assert owner.get(f"/links/{code}").status == 200
+
+
 def test_the_last_admin_stays(chief):
     page = user_page(chief, chief.owner).submit("Remove admin rights")
     assert page.status == 400 and page.alerts
