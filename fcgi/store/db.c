@@ -158,3 +158,10 @@ bool db_transaction(DbTransactionBody *body, void *context, Problem *problem)
     }
     return report(problem);
 }
+
+bool db_transaction_start_over(Problem *problem)
+{
+    transaction->failure = DB_FAILURE_RETRY_TRANSACTION;
+    return problem_set(problem, PROBLEM_UNAVAILABLE,
+                       "another transaction keeps getting there first");
+}

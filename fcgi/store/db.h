@@ -20,6 +20,8 @@ bool db_delete_expired(const char *table, Problem *problem);
  * After PROBLEM_UNAVAILABLE the commit may or may not have happened. */
 typedef bool DbTransactionBody(void *context, Problem *problem);
 bool db_transaction(DbTransactionBody *body, void *context, Problem *problem);
+/* For a body that finds that what it read has changed: it will run again. Returns false. */
+bool db_transaction_start_over(Problem *problem);
 
 /* A statement over many rows: `head`, then `row` once for each, joined by commas, then `tail`.
  *     db_batch_new("INSERT INTO t (a, b) VALUES ", "(?, ?)", "")
