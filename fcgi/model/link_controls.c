@@ -109,6 +109,7 @@ bool link_controls_decode(const char *text, LinkControls *controls)
     if (!json_object_is_type(object, json_type_object))
         return false;
 
+    bool is_whole = true;
     json_object *viewers = json_object_object_get(object, "viewers");
     json_object *rules = json_object_object_get(object, "rules");
     *controls = (LinkControls){
@@ -133,6 +134,7 @@ bool link_controls_decode(const char *text, LinkControls *controls)
             .id = json_get_number(viewer, "id"),
             .name = g_strdup(json_get_text(viewer, "name")),
         };
+        is_whole &= controls->viewers[i].name != NULL;
     }
     for (size_t i = 0; i < controls->rule_count; i++) {
         json_object *rule = json_object_array_get_idx(rules, i);
@@ -143,6 +145,9 @@ bool link_controls_decode(const char *text, LinkControls *controls)
             .country = g_strdup(json_get_text(rule, "country")),
             .weight = json_get_number(rule, "weight"),
         };
+        is_whole &= controls->rules[i].url != NULL;
     }
-    return true;
+    if (!is_whole)
+        link_controls_clear(controls);
+    return is_whole;
 }

@@ -5,7 +5,7 @@
 #include "server/lanes.h"
 #include "server/mailbox.h"
 #include "server/redirects.h"
-#include "server/routes.h"
+#include "server/router.h"
 #include "support/log.h"
 
 #include <errno.h>

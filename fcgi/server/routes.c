@@ -1,13 +1,10 @@
 #include "server/routes.h"
 
 #include "api/handlers.h"
-#include "pages/routes.h"
-#include "server/response.h"
+#include "pages/handlers.h"
 #include "server/visit.h"
 
-#include <string.h>
-
-static const Route ROUTES[] = {
+const Route ROUTES[] = {
     {HTTP_POST, "/links", api_links_create, ACCESS_KEY_CREATE, LANE_CREATE},
     {HTTP_GET, "/links", api_links_list, ACCESS_KEY_READ, LANE_GENERAL},
     {HTTP_GET, "/links/{code}", api_link_get, ACCESS_KEY_READ, LANE_GENERAL},
@@ -28,104 +25,77 @@ static const Route ROUTES[] = {
     {HTTP_GET, "/-/openapi.json", api_openapi, ACCESS_OPEN, LANE_GENERAL},
     {HTTP_GET, "/-/go/{code}", visit_by_name, ACCESS_OPEN, LANE_VISIT},
     {HTTP_POST, "/-/go/{code}", visit_by_name, ACCESS_OPEN, LANE_PASSWORD},
+
+    {HTTP_GET, "/favicon.ico", page_favicon, ACCESS_OPEN, LANE_LOOP},
+    {HTTP_GET, "/-/assets/{name}", page_asset, ACCESS_OPEN, LANE_LOOP},
+
+    {HTTP_GET, "/", page_home, ACCESS_PAGE_PUBLIC, LANE_GENERAL},
+    {HTTP_POST, "/", page_shorten, ACCESS_PAGE_PUBLIC, LANE_GENERAL},
+    {HTTP_GET, "/-/report", page_report_form, ACCESS_PAGE_PUBLIC, LANE_GENERAL},
+    {HTTP_POST, "/-/report", page_send_report, ACCESS_PAGE_PUBLIC, LANE_GENERAL},
+    {HTTP_GET, "/-/login", page_login_form, ACCESS_PAGE_PUBLIC, LANE_GENERAL},
+    {HTTP_POST, "/-/login", page_log_in, ACCESS_PAGE_PUBLIC, LANE_PASSWORD},
+    {HTTP_GET, "/-/invite", page_invite_form, ACCESS_PAGE_PUBLIC, LANE_GENERAL},
+    {HTTP_POST, "/-/invite", page_accept_invite, ACCESS_PAGE_PUBLIC, LANE_PASSWORD},
+    {HTTP_GET, "/-/register", page_register_form, ACCESS_PAGE_PUBLIC, LANE_GENERAL},
+    {HTTP_POST, "/-/register", page_register, ACCESS_PAGE_PUBLIC, LANE_PASSWORD},
+    {HTTP_POST, "/-/logout", page_log_out, ACCESS_PAGE_PUBLIC, LANE_GENERAL},
+
+    {HTTP_GET, "/-/account", page_account, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_POST, "/-/account/time-zone", page_set_time_zone, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_POST, "/-/account/password", page_change_password, ACCESS_PAGE_OWNER, LANE_PASSWORD},
+    {HTTP_GET, "/-/keys", page_keys, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_POST, "/-/keys", page_create_key, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_POST, "/-/keys/{id}/revoke", page_revoke_key, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_POST, "/-/yourls-tokens/revoke", page_revoke_yourls_tokens, ACCESS_PAGE_OWNER,
+     LANE_GENERAL},
+
+    {HTTP_GET, "/-/links", page_links, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_POST, "/-/links", page_change_links, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_GET, "/-/links/{code}", page_link, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_GET, "/-/links/{code}/stats.csv", page_link_csv, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_GET, "/-/links/{code}/qr", page_link_qr, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_GET, "/-/links/{code}/edit", page_link_edit_form, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_POST, "/-/links/{code}/edit", page_edit_link, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_GET, "/-/links/{code}/duplicate", page_link_duplicate_form, ACCESS_PAGE_OWNER,
+     LANE_GENERAL},
+    {HTTP_POST, "/-/links/{code}/duplicate", page_duplicate_link, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_GET, "/-/links/{code}/reset", page_link_reset_form, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_POST, "/-/links/{code}/reset", page_reset_link, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_POST, "/-/links/{code}/delete", page_delete_link, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_POST, "/-/links/{code}/restore", page_restore_link, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_POST, "/-/links/{code}/ban", page_ban_link, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_POST, "/-/links/{code}/unban", page_unban_link, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_GET, "/-/overview", page_overview, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_GET, "/-/overview.csv", page_overview_csv, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_GET, "/-/import", page_import_form, ACCESS_PAGE_OWNER, LANE_GENERAL},
+    {HTTP_POST, "/-/import", page_import, ACCESS_PAGE_OWNER, LANE_BULK},
+    {HTTP_GET, "/-/export", page_export, ACCESS_PAGE_OWNER, LANE_BULK},
+
+    {HTTP_GET, "/-/admin/links", page_all_links, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_POST, "/-/admin/links", page_change_all_links, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_GET, "/-/admin/users", page_users, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_POST, "/-/admin/users", page_invite_user, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_GET, "/-/admin/users/{id}", page_user, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_POST, "/-/admin/users/{id}/invite", page_make_reset_link, ACCESS_PAGE_ADMIN,
+     LANE_GENERAL},
+    {HTTP_POST, "/-/admin/users/{id}/standing", page_set_standing, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_POST, "/-/admin/users/{id}/limits", page_set_limits, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_POST, "/-/admin/users/{id}/hand-over", page_hand_over, ACCESS_PAGE_ADMIN, LANE_BULK},
+    {HTTP_POST, "/-/admin/users/{id}/delete", page_delete_user, ACCESS_PAGE_ADMIN, LANE_BULK},
+    {HTTP_GET, "/-/admin/reports", page_report_queue, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_POST, "/-/admin/reports/{id}", page_decide_report, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_GET, "/-/admin/domains", page_domains, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_POST, "/-/admin/domains", page_add_domain, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_GET, "/-/admin/domains/{host}", page_domain, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_POST, "/-/admin/domains/{host}", page_edit_domain, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_POST, "/-/admin/domains/{host}/remove", page_remove_domain, ACCESS_PAGE_ADMIN,
+     LANE_GENERAL},
+    {HTTP_GET, "/-/admin/blocklist", page_blocklist, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_POST, "/-/admin/blocklist", page_block_host, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_POST, "/-/admin/blocklist/remove", page_unblock_host, ACCESS_PAGE_ADMIN, LANE_GENERAL},
+    {HTTP_POST, "/-/admin/blocklist/load", page_load_host_list, ACCESS_PAGE_ADMIN, LANE_BULK},
+    {HTTP_POST, "/-/admin/blocklist/unload", page_unload_host_list, ACCESS_PAGE_ADMIN,
+     LANE_GENERAL},
     {0},
 };
-
-/* Every other path. A code may hold slashes, so these have no pattern. */
-static const Route PLAIN_VISIT = {.handle = visit_link, .lane = LANE_VISIT};
-static const Route POSTED_VISIT = {.handle = visit_link, .lane = LANE_PASSWORD};
-static const Route PREVIEW = {.handle = visit_preview, .lane = LANE_VISIT};
-static const Route DOMAIN_HOME = {.handle = visit_domain_home, .lane = LANE_LOOP};
-
-/* All else on an extra domain is a code. */
-static const char *const ON_EVERY_DOMAIN[] = {"/-/assets/", "/-/report", "/-/healthz",
-                                              "/favicon.ico", "/robots.txt"};
-
-/* Gives the bounds of the placeholder's segment, if the pattern has one. */
-static bool matches(const char *pattern, const char *path, const char **start, const char **end)
-{
-    *start = *end = NULL;
-    for (; *pattern; pattern++) {
-        if (*pattern == '{') {
-            *start = path;
-            *end = path = strchrnul(path, '/');
-            pattern = strchr(pattern, '}');
-            if (*start == *end)
-                return false;
-        } else if (*pattern != *path++) {
-            return false;
-        }
-    }
-    return *path == '\0';
-}
-
-static bool is_on_every_domain(const char *path)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(ON_EVERY_DOMAIN); i++) {
-        if (g_str_has_prefix(path, ON_EVERY_DOMAIN[i]))
-            return true;
-    }
-    return false;
-}
-
-static bool no_such_page(Problem *problem)
-{
-    return problem_set(problem, PROBLEM_NOT_FOUND, "there is nothing at this address");
-}
-
-static bool refuse_method(Request *request, unsigned allowed, Problem *problem)
-{
-    g_autofree char *methods = http_methods_text(allowed);
-    response_header(request, "Allow", methods);
-    return problem_set(problem, PROBLEM_WRONG_METHOD, "this address answers only %s", methods);
-}
-
-static bool route_visit(Request *request, Problem *problem)
-{
-    const bool is_read = request->method & (HTTP_GET | HTTP_HEAD);
-
-    if (request->path[1] == '-' && request->path[2] == '/')
-        return no_such_page(problem);
-    if (!is_read && request->method != HTTP_POST)
-        return refuse_method(request, HTTP_GET | HTTP_HEAD, problem);
-
-    if (request->path[1] == '\0')
-        request->route = &DOMAIN_HOME;
-    else if (!is_read)
-        request->route = &POSTED_VISIT;
-    else
-        request->route = visit_is_preview(request) ? &PREVIEW : &PLAIN_VISIT;
-    return true;
-}
-
-bool route_request(Request *request, Problem *problem)
-{
-    const Route *const tables[] = {ROUTES, page_routes};
-    unsigned allowed = 0;
-
-    if (request->domain && !is_on_every_domain(request->path))
-        return route_visit(request, problem);
-    for (size_t table = 0; table < G_N_ELEMENTS(tables); table++)
-        for (const Route *route = tables[table]; route->pattern; route++) {
-            const char *start = NULL;
-            const char *end = NULL;
-            if (route->pattern[1] != request->path[1] ||
-                !matches(route->pattern, request->path, &start, &end))
-                continue;
-
-            const unsigned methods = route->method | (route->method & HTTP_GET ? HTTP_HEAD : 0);
-            allowed |= methods;
-            if (!(request->method & methods))
-                continue;
-            request->route = route;
-            request->argument = start ? g_uri_unescape_segment(start, end, NULL) : NULL;
-            return !start || (request->argument && g_utf8_validate(request->argument, -1, NULL)) ||
-                   no_such_page(problem);
-        }
-    return allowed ? refuse_method(request, allowed, problem) : route_visit(request, problem);
-}
-
-bool route_is_plain_visit(const Route *route)
-{
-    return route == &PLAIN_VISIT;
-}

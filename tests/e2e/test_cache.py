@@ -154,5 +154,5 @@ def test_an_outage_gives_503_and_never_a_false_404(lab):
     site.memcached.kill()
     eventually(lambda: site.get(f"/{uncached}").location == URL)
     eventually(lambda: "MySQL: ok; Memcached: down" in site.get("/-/readyz").text)
-    assert owner.patch(f"/links/{cached}", json={"url": URL + "b"}).status == 200
-    assert site.get(f"/{cached}").location == URL + "b"
+    eventually(lambda: owner.patch(f"/links/{cached}", json={"url": URL + "b"}).status == 200)
+    assert eventually(lambda: site.get(f"/{cached}").location) == URL + "b"

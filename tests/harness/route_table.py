@@ -22,7 +22,7 @@ class Route(NamedTuple):
 
 
 def read_routes():
-    source = "".join(path.read_text() for path in sorted(ROOT.glob("fcgi/*/routes.c")))
+    source = (ROOT / "fcgi/server/routes.c").read_text()
     rows = ROW.findall(source)
     assert len(rows) == len(re.findall(r",\s*LANE_\w+\s*\}", source)) > 0, "a row was not read"
     return [Route(method, pattern, access) for methods, pattern, access in rows
