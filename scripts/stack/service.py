@@ -104,11 +104,13 @@ class Service:
 
     def stop(self) -> None:
         """Asks the service to stop, waits for it, and kills what is left."""
-        if self.process and self.is_running():
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        # Repeatedly, since a child that multiwatch has only just forked misses the signal.
+        while self.process and self.is_running() and time.monotonic() < deadline:
             self.thaw()
             self.process.terminate()
             with contextlib.suppress(subprocess.TimeoutExpired):
-                self.process.wait(PATIENCE_SECONDS)
+                self.process.wait(2)
         self.kill()
 
     def kill(self) -> None:

@@ -60,6 +60,20 @@ def test_an_outage_spares_cached_links_and_refuses_the_rest_in_time(site, admin,
     assert site.workers.pids() == pids
 
 
+def test_a_freeze_just_after_a_login_holds_no_request(lab, site, owner):
+    host, relay = relayed(lab, site, site.mysql, workers=1)
+    fault = frozen(site.mysql)
+    with ThreadPoolExecutor(4) as pool, tables_locked(site, "api_keys"):  # so that they overlap
+        relay.on_request = lambda data: fault.begin() if b"SET NAMES" in data else None
+        try:
+            reads = [pool.submit(host.get, "/links", headers=owner.headers) for _ in range(4)]
+            assert {read.result(timeout=15).status for read in reads} == {503}
+        finally:
+            relay.on_request = lambda data: None
+            fault.end()
+    site.workers.restart()  # rather than wait for each to notice the recovery
+
+
 def test_cached_links_pass_the_requests_that_wait_for_a_slow_database(lab, site, owner):
     host = lab.site(beside=site, workers=1)
     cached, uncached = owner.create()["code"], owner.create()["code"]

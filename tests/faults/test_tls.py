@@ -46,6 +46,7 @@ def assert_is_refused(site, mysql):
 
 
 def test_every_connection_is_encrypted(site, mysql):
+    site.mysql, site.database = mysql, "linklet"
     site.cli("migrate")
     site.start()
     code = site.owner().create()["code"]

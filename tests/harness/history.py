@@ -94,16 +94,16 @@ class History:
             if not Register(calls, self).may_end_with(stored[code].url):
                 found.append(f"lost change: {code} ended as {stored[code].url}")
             served = sum(call.status == 302 for call in calls)
-            doubtful = sum(self._doubtful_clicks(call) for call in calls if call.kind == "visit")
+            doubtful = sum(self.kills_during(call) for call in calls if call.kind == "visit")
             if not served <= stored[code].clicks <= served + doubtful:
                 found.append(f"wrong count: {code} has {stored[code].clicks} clicks for {served} "
                              f"redirects, and {doubtful} in doubt")
         return found
 
-    def _doubtful_clicks(self, visit):
-        """A worker may die between counting and replying, and nginx then asks the next one."""
+    def kills_during(self, call):
+        """A worker may die between acting and replying. nginx then repeats a GET or a DELETE."""
         return sum(outage.fault.kills for outage in self.outages
-                   if visit.start < outage.struck_at + DYING_SECONDS and outage.start < visit.end)
+                   if call.start < outage.struck_at + DYING_SECONDS and outage.start < call.end)
 
     def _by_code(self):
         by_code = defaultdict(list)
@@ -120,7 +120,8 @@ class Register:
         self.history = history
         unborn = Call("delete", None, "", None, -math.inf, -math.inf, 204)
         self.writes = [unborn] + [call for call in calls if call.kind != "visit" and
-                                  (call.is_acknowledged or call.has_failed)]
+                                  (call.is_acknowledged or call.has_failed or
+                                   (call.kind == "delete" and history.kills_during(call)))]
         self.first_seen = {}
         for call in calls:
             if call.url and (call.status == 302 or call.is_acknowledged):
