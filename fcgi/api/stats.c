@@ -33,7 +33,7 @@ bool api_link_stats(Request *request, Problem *problem)
         .time_zone = *zone ? zone : request->user.time_zone,
     };
     g_auto(Stats) stats = {0};
-    if (!stats_of_link(link->key, &query, &stats, problem))
+    if (!stats_of_link(link, &query, &stats, problem))
         return false;
 
     /* The link's totals also hold what has no history: imported counts, and expired days. */

@@ -225,7 +225,8 @@ static bool find_top_links(Sums *sums, Problem *problem)
     return true;
 }
 
-static bool stats_of(ClickSubject subject, const StatsQuery *query, Stats *stats, Problem *problem)
+static bool stats_of(ClickSubject subject, ClickRead how, const StatsQuery *query, Stats *stats,
+                     Problem *problem)
 {
     Timestamp now = g_get_real_time();
     g_auto(TimeRange) range = {0};
@@ -241,7 +242,7 @@ static bool stats_of(ClickSubject subject, const StatsQuery *query, Stats *stats
     };
     for (int kind = 0; kind < NAMED_KINDS; kind++)
         sums.rows_by_name[kind] = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    if (!read_range(subject, &range, CLICK_READ_LAGGING, add_day, &sums, problem))
+    if (!read_range(subject, &range, how, add_day, &sums, problem))
         return false;
 
     finish_days(&sums, now);
@@ -250,9 +251,9 @@ static bool stats_of(ClickSubject subject, const StatsQuery *query, Stats *stats
     return !query->with_top_links || find_top_links(&sums, problem);
 }
 
-bool stats_of_link(const char *key, const StatsQuery *query, Stats *stats, Problem *problem)
+bool stats_of_link(const Link *link, const StatsQuery *query, Stats *stats, Problem *problem)
 {
-    return stats_of((ClickSubject){0, key}, query, stats, problem);
+    return stats_of((ClickSubject){0, link->key}, click_read_for_link(link), query, stats, problem);
 }
 
 bool stats_of_scope(UserId owner_id, const char *tag, const StatsQuery *query, Stats *stats,
@@ -260,7 +261,7 @@ bool stats_of_scope(UserId owner_id, const char *tag, const StatsQuery *query, S
 {
     g_assert(owner_id != OWNER_ANY);
     g_autofree char *scope = link_tag_fold(tag ? tag : "");
-    return stats_of((ClickSubject){owner_id, scope}, query, stats, problem);
+    return stats_of((ClickSubject){owner_id, scope}, CLICK_READ_LAGGING, query, stats, problem);
 }
 
 const char *stats_breakdown_name(StatsBreakdown breakdown)

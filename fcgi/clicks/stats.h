@@ -57,7 +57,7 @@ typedef struct {
 } Stats;
 
 /* `stats` starts zeroed, and is cleared by the caller whatever the result. */
-bool stats_of_link(const char *key, const StatsQuery *query, Stats *stats, Problem *problem);
+bool stats_of_link(const Link *link, const StatsQuery *query, Stats *stats, Problem *problem);
 /* An owner's live links, or those with `tag` (in any letter case) unless that is NULL or "". */
 bool stats_of_scope(UserId owner_id, const char *tag, const StatsQuery *query, Stats *stats,
                     Problem *problem);

@@ -238,7 +238,7 @@ bool page_link(Request *request, Problem *problem)
     g_auto(Stats) stats = {0};
     Problem refusal = {0};
     const StatsQuery query = stats_view_query(request);
-    bool has_stats = link->deleted_at || stats_of_link(link->key, &query, &stats, &refusal);
+    bool has_stats = link->deleted_at || stats_of_link(link, &query, &stats, &refusal);
 
     Page page = page_begin(request, (Layout){.title = short_label(request, link->key),
                                              .section = section_of(request, link),
@@ -262,7 +262,7 @@ bool page_link_csv(Request *request, Problem *problem)
     g_autoptr(Link) link = link_page_load(request, problem);
     g_auto(Stats) stats = {0};
     const StatsQuery query = stats_view_query(request);
-    return link && stats_of_link(link->key, &query, &stats, problem) &&
+    return link && stats_of_link(link, &query, &stats, problem) &&
            stats_view_send_csv(request, &stats, link_key_code(link->key));
 }
 

@@ -175,7 +175,7 @@ bool click_history_follow(const Link *before, const Link *after, Problem *proble
     const Link *heir = after && after->generation == before->generation ? after : NULL;
     g_auto(Move) move = {before->key, side_of(before, heir, true), side_of(heir, before, false)};
     if ((*move.left.scopes || *move.joined.scopes) &&
-        !(click_rows_read((ClickSubject){0, before->key}, 0, CLICK_LAST_DAY, CLICK_READ_CURRENT,
+        !(click_rows_read((ClickSubject){0, before->key}, 0, CLICK_LAST_DAY, CLICK_READ_LOCKED,
                           move_day, &move, problem) &&
           tally_write(&move.left.tally, problem) && tally_write(&move.joined.tally, problem)))
         return false;

@@ -170,14 +170,23 @@ bool click_rows_change(ClickRowChange *changes, size_t count, bool is_removal, P
     return true;
 }
 
+ClickRead click_read_for_link(const Link *link)
+{
+    const GTimeSpan age = g_get_real_time() - MAX(link->created_at, link->edited_at);
+    return age < 2 * DB_REPLICA_MAX_LAG ? CLICK_READ_CURRENT : CLICK_READ_LAGGING;
+}
+
 bool click_rows_read(ClickSubject subject, int32_t first, int32_t last, ClickRead how,
                      ClickDayVisitor *visit, void *context, Problem *problem)
 {
+    const bool may_lag = how == CLICK_READ_LAGGING || how == CLICK_READ_QUARTERS;
+    g_autofree char *sql = g_strconcat(table_of(subject)->select_range,
+                                       how == CLICK_READ_LOCKED ? " FOR UPDATE" : "", NULL);
+
     for (;;) {
         Values values =
             values_of(db_number(how != CLICK_READ_QUARTERS), db_number(last), subject, first);
-        g_autoptr(DbRows) rows = (how == CLICK_READ_CURRENT ? db_query : db_query_replica)(
-            table_of(subject)->select_range, values.all, problem);
+        g_autoptr(DbRows) rows = (may_lag ? db_query_replica : db_query)(sql, values.all, problem);
         if (!rows)
             return false;
         while (db_next(rows)) {

@@ -1,6 +1,7 @@
 /* The rows of link_days and scope_days, which differ only in their keys. */
 #pragma once
 
+#include "model/link.h"
 #include "model/user.h"
 #include "store/click_day.h"
 
@@ -21,10 +22,13 @@ typedef struct {
 bool click_rows_change(ClickRowChange *changes, size_t count, bool is_removal, Problem *problem);
 
 typedef enum {
-    CLICK_READ_CURRENT,  /* from the primary, inside the caller's transaction if there is one */
+    CLICK_READ_LOCKED,   /* in a transaction. It waits for a fold that is being committed */
+    CLICK_READ_CURRENT,  /* from the primary */
     CLICK_READ_LAGGING,  /* from a replica */
     CLICK_READ_QUARTERS, /* likewise, and without the breakdowns */
 } ClickRead;
+/* A replica may still have the history that a link had before it was remade or reset. */
+ClickRead click_read_for_link(const Link *link);
 
 typedef bool ClickDayVisitor(const ClickDay *day, void *context, Problem *problem);
 /* Visits the stored days from `first` to `last`, in order, holding a few at a time. */
