@@ -1,0 +1,31 @@
+-- Turns the tables of the current database into Spider tables. Run it on the Spider node after
+-- `linklet migrate` has run there and on every backend. It can be run twice.
+--
+-- The backends are the servers that CREATE SERVER has named: `home`, and `shard1`, `shard2` and so
+-- on. The tables listed below are spread over the shards by `code`, and the rest live on `home`.
+-- The number of shards decides where a code lives, so it cannot change once there are links.
+
+DELIMITER //
+BEGIN NOT ATOMIC
+    DECLARE partitions TEXT;
+
+    SELECT GROUP_CONCAT('PARTITION ', Server_name, ' REMOTE_SERVER = ', QUOTE(Server_name)
+                        ORDER BY Server_name)
+    INTO partitions FROM mysql.servers WHERE Server_name LIKE 'shard%';
+    IF partitions IS NULL OR NOT EXISTS (SELECT 1 FROM mysql.servers WHERE Server_name = 'home') THEN
+        SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'CREATE SERVER home, shard1, shard2... first';
+    END IF;
+
+    -- Workers read schema_versions to see whether this node answers, so it stays here.
+    FOR plain IN (SELECT table_name AS name FROM information_schema.tables
+                  WHERE table_schema = DATABASE() AND engine = 'InnoDB'
+                    AND table_name != 'schema_versions') DO
+        EXECUTE IMMEDIATE CONCAT(
+            'ALTER TABLE ', plain.name, ' ENGINE = SPIDER REMOTE_DATABASE = ', QUOTE(DATABASE()),
+            ' REMOTE_TABLE = ', QUOTE(plain.name),
+            IF(plain.name IN ('links', 'link_totals', 'link_terms', 'link_days', 'yourls_links'),
+               CONCAT(' PARTITION BY KEY (code) (', partitions, ')'),
+               ' REMOTE_SERVER = ''home'''));
+    END FOR;
+END//
+DELIMITER ;
