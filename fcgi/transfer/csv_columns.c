@@ -15,7 +15,7 @@ static const struct {
                        "shorturl shortlink shortenedurl shortenedlink bitlink tinyurl link short"},
     [CSV_CUSTOM_URL] = {"custom_url", "customurl customlink custombitlink custombitlinks"},
     [CSV_CODE] = {"code", "code shortcode keyword alias customalias slug customslug slashtag "
-                          "backhalf shortid shortname path originalpath key address"},
+                          "backhalf shortid shortname path originalpath key"},
     [CSV_DOMAIN] = {"domain", "domain shortdomain"},
     [CSV_TITLE] = {"title", "title linktitle name description note notes"},
     [CSV_TAGS] = {"tags", "tags tag labels"},
@@ -155,10 +155,13 @@ static void map_headings(Candidate *candidate, const Choices *choices)
         for (char **heading = known; *heading; heading++)
             claim(candidate, field, folded, *heading);
     }
-    /* Elsewhere than in source,target,hits of the YOURLS plugin, a source is a campaign's. */
-    if (!choices->of_field[CSV_CODE] && g_strv_contains((const char *const *)folded, "target") &&
-        g_strv_contains((const char *const *)folded, "hits"))
-        claim(candidate, CSV_CODE, folded, "source");
+    /* Elsewhere than in Kutt's address,target and the YOURLS plugin's source,target,hits, an
+     * address is a street's and a source a campaign's. */
+    if (!choices->of_field[CSV_CODE] && g_strv_contains((const char *const *)folded, "target")) {
+        claim(candidate, CSV_CODE, folded, "address");
+        if (g_strv_contains((const char *const *)folded, "hits"))
+            claim(candidate, CSV_CODE, folded, "source");
+    }
 
     for (int field = 0; field < CSV_FIELD_COUNT; field++)
         candidate->score += columns->of_field[CSV_URL] != CSV_NO_COLUMN &&

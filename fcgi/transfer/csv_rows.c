@@ -234,6 +234,8 @@ static json_object *read_record(const CsvRows *rows, Problem *problem)
         problem_invalid(problem, "controls", "must be empty, or as an export wrote it");
         return NULL;
     }
+    if (is_own_export(rows))
+        json_put_number(record, "version", LINK_RECORD_VERSION);
     json_put_text(record, "url", cell(rows, CSV_URL));
     if (*cell(rows, CSV_TITLE))
         json_put_text(record, "title", cell(rows, CSV_TITLE));
@@ -262,6 +264,23 @@ static Link *read_link(CsvRows *rows, Problem *problem)
     return g_steal_pointer(&link);
 }
 
+/* A spreadsheet saves the code may25 as 25-May, but somebody may also have changed it on purpose.
+ */
+static void warn_of_two_codes(const CsvRows *rows, const char *code)
+{
+    g_autofree char *host = NULL;
+    g_autofree char *in_url = csv_short_url_read(cell(rows, CSV_SHORT_URL), &host);
+    g_autofree char *last_part = g_strconcat("/", code, NULL);
+
+    if (host && *in_url && strcmp(in_url, code) != 0 && !g_str_has_suffix(in_url, last_part)) {
+        g_autofree char *option = import_option_name(rows->import, "columns");
+        g_autofree char *shown = g_utf8_make_valid(in_url, MIN((gssize)strlen(in_url), 60));
+        report_warn(rows->import->report, rows->reader.start.line + 1, code,
+                    "its short URL has another code, %s; to use that one, set %s to code=", shown,
+                    option);
+    }
+}
+
 GPtrArray *csv_rows_links(CsvRows *rows, char **domain, char **code, Problem *problem)
 {
     g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
@@ -272,6 +291,9 @@ GPtrArray *csv_rows_links(CsvRows *rows, char **domain, char **code, Problem *pr
     Link *first = read_link(rows, problem);
     if (!first)
         return NULL;
+
+    if (*code)
+        warn_of_two_codes(rows, *code);
 
     GPtrArray *links = link_array_new();
     g_ptr_array_add(links, first);

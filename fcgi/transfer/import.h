@@ -1,6 +1,7 @@
 /* What every import is told. */
 #pragma once
 
+#include "model/link.h"
 #include "model/user.h"
 #include "transfer/report.h"
 
@@ -21,6 +22,9 @@ bool import_is_restricted(const Import *import);
 char *import_option_name(const Import *import, const char *field);
 /* Whether a link could be reached under this code, and this import may bring it. */
 bool import_check_code(const Import *import, const char *code, Problem *problem);
+/* As link_fields_apply(), but the destination may be another address of this site, since a link
+ * that led to a link worked where it came from. `is_chained` tells whether it is. */
+bool import_apply_with_chain(Link *link, json_object *fields, bool *is_chained, Problem *problem);
 /* `text` on one line and no longer than a title may be. The caller frees it. */
 char *import_title(const char *text, bool *was_cut);
 /* Whether a problem is a row's own fault, so that the import can carry on. */

@@ -240,21 +240,28 @@ static bool check_destinations_as_new(const Link *link, Problem *problem)
            check_as_new(link->controls.fallback_url, "fallback_url", problem);
 }
 
-static bool apply_fields(const Import *import, json_object *record, Link *link, Problem *problem)
+static bool apply_fields(const Import *import, json_object *record, bool is_exported, Link *link,
+                         Problem *problem)
 {
+    bool is_chained = false;
     const bool is_purged = link->deleted_at && g_strcmp0(json_get_text(record, "url"), "") == 0;
 
     /* A link must not quietly get another code than the one that was meant. */
     if (json_object_object_get_ex(record, "alias", NULL))
         return problem_invalid(problem, "alias", "is written as code, with ignore_case true");
-    return is_purged ||
-           (link_fields_apply(link, record, FIELDS_OF_IMPORT, problem) &&
-            (!import_is_restricted(import) || check_destinations_as_new(link, problem)));
+    if (is_purged)
+        return true;
+    /* In any other file, a short link for a destination means that a column was mistaken. */
+    if (is_exported && !import_is_restricted(import))
+        return import_apply_with_chain(link, record, &is_chained, problem);
+    return link_fields_apply(link, record, FIELDS_OF_IMPORT, problem) &&
+           (!import_is_restricted(import) || check_destinations_as_new(link, problem));
 }
 
 Link *link_record_read(const Import *import, json_object *record, int64_t line, Problem *problem)
 {
     g_autoptr(Link) link = link_new(import->owner.id, 0);
+    const bool is_exported = json_object_object_get(record, "version") != NULL;
     int64_t used_clicks = 0;
 
     fit_title(import, record, line);
@@ -270,7 +277,7 @@ Link *link_record_read(const Import *import, json_object *record, int64_t line, 
         !take_switch(record, "banned", &link->controls.banned, problem) ||
         !take_password_hash(record, &link->controls, problem) ||
         !take_viewers(import, record, line, &link->controls, problem) ||
-        !apply_fields(import, record, link, problem))
+        !apply_fields(import, record, is_exported, link, problem))
         return NULL;
     /* Last, because setting a click limit starts this count from the total. */
     link->used_clicks = used_clicks;

@@ -1,7 +1,6 @@
 /* Turning YOURLS's rows into links. */
 #include "accounts/users.h"
 #include "links/destination.h"
-#include "links/fields.h"
 #include "transfer/dates.h"
 #include "transfer/link_record.h"
 #include "transfer/yourls_run.h"
@@ -127,6 +126,7 @@ static void read_fields(YourlsRun *run, const DbRows *page, YourlsRow *row)
     g_autofree char *whole_title = yourls_text_decode_entities(valid_title);
     bool was_cut = false;
     g_autofree char *title = import_title(whole_title, &was_cut);
+    bool is_chained = false;
     Problem refusal;
 
     if (was_cut)
@@ -135,8 +135,10 @@ static void read_fields(YourlsRun *run, const DbRows *page, YourlsRow *row)
     json_put_text(fields, "url", url);
     json_put_text(fields, "title", title);
     if (!import_check_code(run->import, row->adoption.link->key, &refusal) ||
-        !link_fields_apply(row->adoption.link, fields, FIELDS_OF_IMPORT, &refusal))
+        !import_apply_with_chain(row->adoption.link, fields, &is_chained, &refusal))
         row->adoption.problem = refusal;
+    else if (is_chained)
+        warn(row, "it leads to another address of this site: ", row->adoption.link->url);
 }
 
 static void row_clear(void *data)

@@ -207,3 +207,21 @@ def test_an_upload_obeys_what_the_owners_own_links_obey(site, owner, other_owner
     import_text(owner, file, check=False)
     assert set(links_of(owner)) == {"up1", "up2", "up3", "up4", "ftp", "links", "theirs."}
     assert links_of(owner)["up2"]["domain"] == host
+
+
+def test_a_code_that_differs_from_its_short_url_is_pointed_out(site, owner):
+    text = ("short url,code,url\nhttps://old.example/may25,25-May,https://example.com/a\n"
+            "https://old.example/go/sub1,sub1,https://example.com/b\n")
+    command = ["import", "csv", "-", "--owner", owner.name]
+    report = site.cli(*command, "--dry-run", stdin=text).stdout
+    assert "line 2 (25-May): its short URL has another code, may25" in report
+    assert "line 3" not in report
+    assert "another code" not in site.cli(*command, "--columns", "code=", stdin=text).stdout
+    assert site.get("/may25").location == "https://example.com/a"
+
+
+def test_an_address_is_a_code_only_beside_a_target(site, owner):
+    for header, use in ("Website,Address", "left out"), ("Target,Address", "code"):
+        report = site.cli("import", "csv", "-", "--owner", owner.name, "--dry-run",
+                          stdin=f"{header}\nexample.com,12 High Street\n").stdout
+        assert f"Address: {use}" in report

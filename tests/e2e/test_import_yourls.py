@@ -9,6 +9,7 @@ import pytest
 
 from harness import eventually
 from harness.imports import kill_midway, links_of
+from harness.text_browser import TextBrowser
 from harness.yourls_database import PASSWORD, YourlsDatabase
 
 pytestmark = pytest.mark.any_server
@@ -55,6 +56,54 @@ def test_every_link_that_redirected_there_redirects_here(site, owner):
     assert site.get("/%C3%A9").location == "https://xn--bcher-kva.example/%C3%A9"
     assert site.get("/ab1").status == 404
     assert owner.get("/links").json()["total"] == 8
+
+
+def test_keywords_under_the_api_redirect_without_a_key(site, owner):
+    yourls = YourlsDatabase(site)
+    keywords = ["links/a", "links/a/stats", "links/a/b/c", "links/restore"]
+    for keyword in [*keywords, "links/a/restore"]:
+        yourls.add(keyword)
+    assert "links/a/restore: code: clashes" in yourls.run_import(owner, check=False).stdout
+    for visitor in site, TextBrowser(site, owner):
+        for keyword in keywords:
+            assert visitor.get(f"/{keyword}").location == f"https://example.com/{keyword}"
+    assert owner.get("/links/a").status == 404
+    assert owner.get("/links/links%2Fa").json()["code"] == "links/a"
+
+
+@pytest.mark.parametrize("form", ["csv", "jsonl"])
+def test_a_link_to_a_link_is_kept_and_survives_an_export(site, owner, form):
+    yourls = YourlsDatabase(site)
+    yourls.add(f"hop-{form}", f"{site.url}/end")
+    yourls.add("circle", f"{site.url}/circle")
+    report = yourls.run_import(owner, check=False).stdout
+    assert f"hop-{form}: it leads to another address of this site" in report
+    assert "circle: url: is this link's own address" in report
+    assert site.get(f"/hop-{form}").location == f"{site.url}/end"
+
+    exported = site.cli("export", "--owner", owner.name, "--format", form).stdout
+    again = site.cli("import", form, "-", "--owner", owner.name,
+                     stdin=exported.replace(f"hop-{form}", f"twin-{form}"))
+    assert "1 imported" in again.stdout
+    assert site.get(f"/twin-{form}").location == f"{site.url}/end"
+    typed = site.cli("import", "csv", "-", "--owner", owner.name, stdin=f"url\n{site.url}/end\n",
+                     check=False)
+    assert "is a short link of this service" in typed.stdout
+
+
+def test_revoking_old_tokens_on_the_keys_page(site, owner, other_owner, tmp_path):
+    def status(who):
+        token = hmac.new(b"key", who.name.encode(), hashlib.sha256).hexdigest()[:10]
+        return site.get("/yourls-api.php", query={"signature": token, "action": "version"}).status
+
+    (tmp_path / "key").write_text("key")
+    YourlsDatabase(site).run_import(owner, "--users", f"{owner.name},{other_owner.name}",
+                                    "--cookie-key-file", str(tmp_path / "key"))
+    assert status(owner) == 200
+    page = TextBrowser(site, owner).open("/-/keys").submit("Revoke", index=-1)
+    assert page.notices == ["Your YOURLS tokens are revoked."]
+    assert "Your old clients" not in page.text
+    assert (status(owner), status(other_owner)) == (403, 200)
 
 
 def test_an_old_latin1_database(site, owner):
