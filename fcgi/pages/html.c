@@ -1,6 +1,8 @@
 /* The escaping writer, and the text that pages put through it. */
 #include "pages/html.h"
 
+#include "pages/field_labels.h"
+
 #include <inttypes.h>
 
 void html(Page *page, const char *format, ...)
@@ -61,6 +63,7 @@ const char *text_sentence(Request *request, const char *words)
 {
     if (!*words)
         return words;
+    words = with_field_labels(request, words);
     return text_format(request, "%c%s%s", g_ascii_toupper(*words), words + 1,
                        g_str_has_suffix(words, ".") ? "" : ".");
 }

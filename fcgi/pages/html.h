@@ -30,5 +30,5 @@ const char *text_number(Request *request, int64_t number);
 const char *text_count(Request *request, int64_t number, const char *noun);
 /* At most `limit` characters, with an ellipsis if any were dropped. */
 const char *text_excerpt(Request *request, const char *text, long limit);
-/* A problem's words with a capital and a full stop. */
+/* A problem's words with labels for its fields, a capital and a full stop. */
 const char *text_sentence(Request *request, const char *words);

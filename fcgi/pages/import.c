@@ -1,5 +1,6 @@
 /* Uploading a CSV file: first a preview, then the import. */
 #include "abuse/policy.h"
+#include "pages/field_labels.h"
 #include "pages/form.h"
 #include "pages/handlers.h"
 #include "pages/layout.h"
@@ -156,7 +157,8 @@ static void write_notes(Page *page, const ImportReport *report, ImportVerdict ve
     html(page, "<dl class=\"facts notes\">");
     for (guint i = 0; i < notes->len; i++) {
         const ImportNote *note = notes->pdata[i];
-        write_fact(page, *note->place ? note->place : "the file", note->reason);
+        write_fact(page, *note->place ? note->place : "the file",
+                   with_field_labels(page->request, note->reason));
     }
     html(page, "</dl>");
     end_fold(page);
@@ -170,7 +172,7 @@ static void write_preview(Page *page, const CsvPreview *preview)
         const char *field = preview->fields[i];
         write_badge(page, *field ? "good" : "plain",
                     text_format(request, "%s → %s", text_excerpt(request, preview->headings[i], 40),
-                                *field ? field : "left out"));
+                                *field ? field_label(field) : "left out"));
     }
     html(page, "</p><ul class=\"links\">");
     for (guint i = 0; preview->links && i < preview->links->len; i++) {

@@ -1,5 +1,6 @@
 /* Acting on the links that are ticked in a list. */
 #include "links/change.h"
+#include "links/fields.h"
 #include "links/list.h"
 #include "pages/form.h"
 #include "pages/handlers.h"
@@ -66,13 +67,23 @@ static bool read_bulk(Request *request, Bulk *bulk, Problem *problem)
     return bulk->action != ACTION_MOVE || read_new_owner(request, &bulk->new_owner, problem);
 }
 
+/* The field takes several tags, as it does for adding. */
+static bool untag(const Bulk *bulk, const char *key, Problem *problem)
+{
+    g_auto(GStrv) tags = g_strsplit(bulk->tag, ",", LINK_MAX_TAGS);
+    for (char **tag = tags; *tag; tag++)
+        if (!link_retag(bulk->scope, key, NULL, *tag, problem))
+            return false;
+    return true;
+}
+
 static bool apply(const Bulk *bulk, const char *key, Problem *problem)
 {
     switch (bulk->action) {
     case ACTION_TAG:
         return link_retag(bulk->scope, key, bulk->tag, NULL, problem);
     case ACTION_UNTAG:
-        return link_retag(bulk->scope, key, NULL, bulk->tag, problem);
+        return untag(bulk, key, problem);
     case ACTION_MOVE:
         return link_move(bulk->scope, key, bulk->new_owner.id, problem);
     case ACTION_DELETE:

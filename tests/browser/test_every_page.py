@@ -75,6 +75,26 @@ def test_the_pages_that_visitors_see(chromium, furnished):
         check(chromium)
 
 
+def show(chromium, path, heading):
+    chromium.open(path)
+    assert chromium.one("h1").text == heading
+    check(chromium)
+
+
+def test_the_pages_that_turn_a_visitor_away(chromium, site, furnished):
+    limited, private = (furnished.owner.create(furnished.url, **fields)["code"]
+                        for fields in ({"max_clicks": 1}, {"viewers": []}))
+    chromium.borrow_login(TextBrowser(site, site.owner()))
+    show(chromium, f"/{private}", "That is not allowed")
+
+    agent = chromium.execute_script("return navigator.userAgent")
+    chromium.execute_cdp_cmd("Network.setUserAgentOverride", {"userAgent": "Twitterbot/1.0"})
+    try:
+        show(chromium, f"/{limited}", "Open this link in a browser")
+    finally:
+        chromium.execute_cdp_cmd("Network.setUserAgentOverride", {"userAgent": agent})
+
+
 def test_the_checks_notice_a_fault(chromium):
     chromium.open("/-/login")
     chromium.execute_script(

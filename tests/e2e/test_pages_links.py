@@ -287,3 +287,18 @@ def test_qr_downloads_are_those_of_the_api(browser, author):
         assert download.body == author.get(f"/links/{code}/qr.{kind}?size=300&correction=H").body
         assert f'filename="{code}.{kind}"' in download.headers["Content-Disposition"]
     assert page.submit("PNG", size="1").status == 400
+
+
+def test_several_tags_are_removed_at_once(site, owner):
+    code = owner.create(URL, tags=["a", "b", "c"])["code"]
+    TextBrowser(site, owner).open("/-/links").submit("Remove", key=[code], tags="a, C")
+    assert owner.get(f"/links/{code}").json()["tags"] == ["b"]
+
+
+def test_refusals_name_fields_as_the_page_does(site, owner):
+    browser = TextBrowser(site, owner)
+    file = b"Link,Expires\nnonsense,\nexample.com,soon\n"
+    page = browser.open("/-/import").submit("Preview", file=("links.csv", file))
+    assert page.facts["line 2"].startswith("destination: is not a URL")
+    assert page.facts["line 3"].startswith("expiry: “soon” is not a date")
+    assert "Expires → expiry" in page.text
