@@ -135,24 +135,23 @@ def drop_connections(site):
 
 
 def test_connections_that_time_out_while_idle_fail_no_request(lab, site, owner):
-    site.sql("SET GLOBAL wait_timeout = 1")
+    site.sql("SET GLOBAL wait_timeout = 2")
     lab.callback(site.sql, "SET GLOBAL wait_timeout = DEFAULT")
     host = lab.site(beside=site, workers=1)
+    codes = [owner.create()["code"] for _ in range(4)]
 
-    def create_many_at_once():
-        with ThreadPoolExecutor(8) as pool:
-            replies = pool.map(lambda _: host.post("/links", json=[{"url": "example.com"}] * 300,
-                                                   headers=owner.headers), range(8))
-        assert {reply.status for reply in replies} == {200}
+    def edit_all_at_once():
+        """Returns the connections that this took."""
+        with ThreadPoolExecutor(4) as pool, tables_locked(site, "api_keys") as waiting:
+            edits = [pool.submit(host.patch, f"/links/{code}", json={"title": "t"},
+                                 headers=owner.headers) for code in codes]
+            used = eventually(lambda: len(found := waiting()) == 4 and found)
+        assert {edit.result().status for edit in edits} == {200}
+        return {number for number, _ in used}
 
-    def dropped():
-        return int(site.sql("SHOW GLOBAL STATUS LIKE 'Aborted_clients'")[0][1])
-
-    create_many_at_once()
-    before = dropped()
-    eventually(lambda: dropped() >= before + 3)
-    time.sleep(0.5)  # so that the others that were used with them have gone too
-    create_many_at_once()
+    used = edit_all_at_once()
+    eventually(lambda: used - {row[0] for row in site.sql("SHOW PROCESSLIST")})
+    edit_all_at_once()
 
 
 def test_connections_that_are_killed_at_any_moment_break_no_promise(site, admin):

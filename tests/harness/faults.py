@@ -63,8 +63,9 @@ def flushed(memcached):
 def tables_locked(site, *tables):
     """MySQL answers, but whatever needs these tables waits. Gives a probe for such statements."""
     with site.connect_sql() as blocker:
+        blocker.cursor().execute("SET wait_timeout = 600")
         blocker.cursor().execute("LOCK TABLES " + ", ".join(f"{table} WRITE" for table in tables))
-        yield lambda: site.sql("SELECT info FROM information_schema.processlist "
+        yield lambda: site.sql("SELECT id, info FROM information_schema.processlist "
                                "WHERE db = %s AND state LIKE 'Waiting for table%%'", site.database)
 
 
