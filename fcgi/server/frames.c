@@ -21,6 +21,9 @@ FramesState frames_inspect(const uint8_t *bytes, size_t length)
             return FRAMES_FOREIGN;
 
         const size_t content_length = (size_t)header.contentLengthB1 << 8 | header.contentLengthB0;
+        /* libfcgi would take the padding of these for the next header. */
+        if (header.paddingLength > 0 && (content_length == 0 || expected == FCGI_BEGIN_REQUEST))
+            return FRAMES_FOREIGN;
         offset += FCGI_HEADER_LEN + content_length + header.paddingLength;
         if (offset > length)
             break;

@@ -3,7 +3,7 @@
 #include "clicks/calendar.h"
 #include "store/click_day.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "target.h"
 
 static void repack(const uint8_t *data, size_t size)
 {

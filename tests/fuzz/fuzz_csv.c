@@ -1,12 +1,9 @@
 /* Any bytes are refused as a file, or give rows that are each refused or made into sound links.
  * The first byte picks the options. */
 #include "links/fields.h"
-#include "support/settings.h"
 #include "transfer/csv_rows.h"
 
-#include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "target.h"
 
 static void check_row(CsvRows *rows)
 {
@@ -26,15 +23,9 @@ static void check_row(CsvRows *rows)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static bool is_configured;
     Problem problem = {0};
 
-    if (!is_configured)
-        is_configured = settings_parse("[site]\nbase_url = https://s.example/go\n"
-                                       "secret = 0123456789abcdef0123456789abcdef\n"
-                                       "[mysql]\nhosts = /nonexistent/mysqld.sock\n",
-                                       NULL, &problem);
-    g_assert(is_configured);
+    use_test_settings();
     if (size < 2)
         return 0;
 

@@ -1,11 +1,8 @@
 /* Any text is refused, or gives a Location that fits a header and leads to the host that was
  * checked. */
 #include "links/destination.h"
-#include "support/settings.h"
 
-#include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "target.h"
 
 static void assert_fits_a_header(const char *location)
 {
@@ -36,13 +33,9 @@ static void check(const char *input, bool is_import)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    Problem problem = {0};
-    if (!settings->site.base_url && !settings_parse("[site]\nbase_url = https://s.example/go\n"
-                                                    "secret = 0123456789abcdef0123456789abcdef\n",
-                                                    NULL, &problem))
-        g_error("%s", problem.detail);
+    g_autofree char *input = text_of(data, size);
 
-    g_autofree char *input = g_strndup(size ? (const char *)data : "", size);
+    use_test_settings();
     check(input, false);
     check(input, true);
 

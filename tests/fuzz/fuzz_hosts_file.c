@@ -2,7 +2,7 @@
 #include "abuse/host_list_file.h"
 #include "abuse/hosts_file.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -3,7 +3,7 @@
 #include "clicks/gather.h"
 #include "clicks/referrer.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "target.h"
 
 enum {
     SEGMENT_BYTES = 16 << 10,
