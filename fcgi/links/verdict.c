@@ -133,14 +133,15 @@ Verdict verdict_for(const LinkEntry *entry, const Visitor *visitor)
 
     const LinkControls *controls = entry->controls;
     const LinkState state = link_state_of(controls, entry->expires_at, visitor->now);
-    if (state == LINK_ENDED)
-        return verdict_for_ended(entry);
-    if (state != LINK_ACTIVE)
+    if (state != LINK_ACTIVE && !(state == LINK_ENDED && controls->fallback_url))
         return (Verdict){.kind = VERDICT_NOT_FOUND};
     if (controls->is_private && !may_view(entry, visitor->viewer_id))
         return (Verdict){.kind = visitor->viewer_id ? VERDICT_FORBIDDEN : VERDICT_NEEDS_LOGIN};
     if (controls->password_hash && !visitor->knows_password)
         return (Verdict){.kind = VERDICT_NEEDS_PASSWORD};
+    /* After the guards, since a fallback is one of the link's destinations. */
+    if (state == LINK_ENDED)
+        return verdict_for_ended(entry);
     if (controls->max_clicks && (visitor->is_head || agent_glance(visitor->user_agent).is_bot))
         return (Verdict){.kind = VERDICT_WITHHELD};
     return redirect_for(entry, visitor);

@@ -142,6 +142,19 @@ def test_a_private_link(site, owner, other_owner):
     assert site.get(link.path).location == SECRET
 
 
+def test_a_fallback_is_guarded_like_the_destination(site, owner):
+    link = Cached(owner, max_clicks=1, fallback_url=SECRET)
+    site.get(link.path)
+    link.edit(viewers=[])
+    assert_nothing_leaks(site, link.path)
+    assert owner.get(link.path).location == SECRET
+    link.edit(viewers=None, password="sesame")
+    assert_nothing_leaks(site, link.path)
+    assert site.post(link.path, form={"password": "sesame"}).location == SECRET
+    link.edit(fallback_url=None)
+    assert site.get(link.path).status == 404
+
+
 def test_forwarding_the_query(site, owner):
     link = Cached(owner, URL + "?a=1#top")
     visit = link.path + "?my%20key=2&b.c=3"
