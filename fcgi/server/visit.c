@@ -85,8 +85,7 @@ static void redirect(Request *request, int status, const char *location, int64_t
         page_forward(request, location);
         return;
     }
-    /* After the password form, 307 and 308 would post the password on to the destination. */
-    response_empty(request, fields_get(&request->form, "password") ? 303 : status);
+    response_empty(request, status);
     response_header(request, "Location", location);
     if (cache_seconds > 0) {
         g_autofree char *policy = g_strdup_printf("private, max-age=%" PRId64, cache_seconds);
@@ -160,10 +159,18 @@ static bool refuse_post(Request *request, Problem *problem)
     return problem_set(problem, PROBLEM_WRONG_METHOD, "this link answers only GET and HEAD");
 }
 
+/* What was typed into our form, even if the link has lost its password since. A form with more
+ * fields is meant for the destination of a 307 or 308. */
+static const char *typed_password(const Request *request, const LinkEntry *entry)
+{
+    const bool is_ours = request->form.count == 1 || (entry && entry->controls->password_hash);
+    return is_ours ? fields_get(&request->form, "password") : NULL;
+}
+
 /* Settles each question that the verdict asks, in the order in which it asks them. */
 static bool follow(Request *request, const LinkEntry *entry, Problem *problem)
 {
-    const char *password = fields_get(&request->form, "password");
+    const char *password = typed_password(request, entry);
     char country[3];
     bool has_a_click = false;
 
@@ -190,6 +197,8 @@ static bool follow(Request *request, const LinkEntry *entry, Problem *problem)
             verdict = verdict_for_ended(entry);
         }
     }
+    if (password) /* 307 and 308 would post it on to the destination */
+        verdict.status = 303;
     answer(request, entry, &visitor, &verdict);
     return true;
 }

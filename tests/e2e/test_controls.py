@@ -112,8 +112,11 @@ def test_a_password(site, owner):
     assert (right.status, right.location) == (303, SECRET)
     assert right.headers["Cache-Control"] == "no-store"
     eventually(lambda: link.read()["clicks"] == 1)
+    assert site.post(link.path, form={"password": "open sesame", "more": "1"}).status == 303
     link.edit(password=None)
     assert site.get(link.path).status == 308
+    assert site.post(link.path, form={"password": "open sesame"}).status == 303
+    assert site.post(link.path, form={"user": "me", "password": "mine"}).status == 308
 
 
 @pytest.mark.once
