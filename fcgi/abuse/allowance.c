@@ -6,6 +6,8 @@
 
 #include <inttypes.h>
 
+static const char ACCOUNT_PURPOSE[] = "links";
+
 static int64_t limit_in_force(const User *owner, int64_t own_limit, int64_t setting)
 {
     if (owner->is_admin)
@@ -43,10 +45,9 @@ static bool take_for_visitor(const char *client_address, int64_t wanted, int64_t
     return throttle_take_some(&throttle, wanted, granted, refusal, problem);
 }
 
-static bool take_for_account(const User *owner, int64_t wanted, int64_t *granted, Problem *refusal,
-                             Problem *problem)
+static bool take_for_account(const User *owner, int64_t rate, int64_t wanted, int64_t *granted,
+                             Problem *refusal, Problem *problem)
 {
-    const int64_t rate = allowance_links_per_hour(owner);
     const int64_t quota = allowance_max_links(owner);
     if (rate == 0 && quota == 0)
         return true;
@@ -55,7 +56,8 @@ static bool take_for_account(const User *owner, int64_t wanted, int64_t *granted
     g_autofree char *id = g_strdup_printf("%" PRId64, owner->id);
     g_autofree char *cause =
         g_strdup_printf("this account's limit is %" PRId64 " links an hour", rate);
-    const Throttle throttle = {"links", id, rate ? rate : INT64_MAX, G_TIME_SPAN_HOUR, cause};
+    const Throttle throttle = {ACCOUNT_PURPOSE, id, rate ? rate : INT64_MAX, G_TIME_SPAN_HOUR,
+                               cause};
     if (!throttle_take_some(&throttle, wanted, granted, refusal, problem))
         return false;
     if (quota == 0)
@@ -84,5 +86,19 @@ bool allowance_take(const User *owner, const char *client_address, int64_t wante
         return true;
     if (owner->id == OWNER_ANONYMOUS)
         return take_for_visitor(client_address, wanted, granted, refusal, problem);
-    return take_for_account(owner, wanted, granted, refusal, problem);
+    return take_for_account(owner, allowance_links_per_hour(owner), wanted, granted, refusal,
+                            problem);
+}
+
+bool allowance_check_room(const User *owner, Problem *problem)
+{
+    int64_t granted = 1;
+
+    if (allowance_max_links(owner) == 0)
+        return true;
+    if (!take_for_account(owner, 0, 1, &granted, problem, problem) || !granted)
+        return false;
+    g_autofree char *id = g_strdup_printf("%" PRId64, owner->id);
+    throttle_give_back(ACCOUNT_PURPOSE, id);
+    return true;
 }

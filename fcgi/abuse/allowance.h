@@ -10,6 +10,10 @@
 bool allowance_take(const User *owner, const char *client_address, int64_t wanted, int64_t *granted,
                     Problem *refusal, Problem *problem);
 
+/* Whether the quota has room for one link that comes back, under the same lock. It uses none of
+ * the rate. */
+bool allowance_check_room(const User *owner, Problem *problem);
+
 /* The limits in force for an account; 0 is none. */
 int64_t allowance_links_per_hour(const User *owner);
 int64_t allowance_max_links(const User *owner);

@@ -1,5 +1,7 @@
 #include "links/change.h"
 
+#include "abuse/allowance.h"
+#include "accounts/users.h"
 #include "links/fields.h"
 #include "links/saving.h"
 #include "store/db.h"
@@ -164,17 +166,24 @@ bool link_delete(UserId scope, const char *key, Problem *problem)
     return apply(scope, key, mark_deleted, NULL, problem);
 }
 
-static bool restore(Link *link, void *context G_GNUC_UNUSED, Problem *problem)
+static bool restore(Link *link, void *scope, Problem *problem)
 {
+    const bool is_by_owner = *(const UserId *)scope != OWNER_ANY;
+    User owner;
+
     if (link_is_purged(link))
         return problem_set(problem, PROBLEM_NOT_FOUND, "this link has been purged");
+    if (link->deleted_at && is_by_owner &&
+        !(user_find_by_id(link->owner_id, &owner, problem) &&
+          allowance_check_room(&owner, problem)))
+        return false;
     link->deleted_at = 0;
     return touch(link, problem);
 }
 
 bool link_restore(UserId scope, const char *key, Problem *problem)
 {
-    return apply(scope, key, restore, NULL, problem);
+    return apply(scope, key, restore, &scope, problem);
 }
 
 static bool reset_stats(Link *link, void *context G_GNUC_UNUSED, Problem *problem)

@@ -15,7 +15,7 @@ Link *link_edit(UserId scope, const char *key, json_object *fields, Problem *pro
 bool link_retag(UserId scope, const char *key, const char *added, const char *removed,
                 Problem *problem);
 bool link_delete(UserId scope, const char *key, Problem *problem);
-/* Undoes a delete, unless the link has been purged. */
+/* Undoes a delete, unless the link has been purged. An owner's quota must have room for it. */
 bool link_restore(UserId scope, const char *key, Problem *problem);
 bool link_reset_stats(UserId scope, const char *key, Problem *problem);
 /* Also moves a deleted link, whose code is then reserved for the new owner. */

@@ -59,6 +59,21 @@ def test_the_quota_is_exact_under_races(site, owner):
     assert race(owner, 5) == {201: 1, 403: 4}
 
 
+def test_restoring_needs_room_in_the_quota_and_none_of_the_rate(site, owner):
+    site.cli("user", "limits", owner.name, "--links-per-hour", "4", "--max-links", "1")
+    codes = []
+    for _ in range(3):
+        codes.append(owner.create()["code"])
+        owner.delete(f"/links/{codes[-1]}")
+    with ThreadPoolExecutor(3) as pool:
+        statuses = list(pool.map(lambda code: owner.post(f"/links/{code}/restore").status, codes))
+    assert sorted(statuses) == [200, 403, 403]
+    owner.delete(f"/links/{codes[statuses.index(200)]}")
+    owner.create()
+    site.cli("link", "restore", codes[0])
+    assert owner.get("/links").json()["total"] == 2
+
+
 def test_limits_count_links_and_spare_admins(site, owner):
     site.cli("user", "limits", owner.name, "--links-per-hour", "3")
     results = owner.post("/links", json=[LINK] * 5).json()["results"]
