@@ -1,6 +1,7 @@
 #include "links/create.h"
 
 #include "abuse/allowance.h"
+#include "abuse/throttle.h"
 #include "links/fields.h"
 #include "links/wish.h"
 #include "store/link_requests.h"
@@ -44,6 +45,17 @@ static bool check_order(const LinkOrder *order, Problem *problem)
     return true;
 }
 
+/* Visitors share one owner, and must not meet each other's keys. */
+static Digest digest_of_key(const LinkOrder *order)
+{
+    if (order->owner.id != OWNER_ANONYMOUS)
+        return digest_plain(order->idempotency_key, strlen(order->idempotency_key));
+
+    g_autofree char *network = throttle_network(order->client_address);
+    g_autofree char *key = g_strconcat(network, " ", order->idempotency_key, NULL);
+    return digest_keyed("visitor's idempotency key", key, strlen(key));
+}
+
 static void job_start(Job *job, LinkOrder *order, const Link *source)
 {
     const Timestamp now = g_get_real_time();
@@ -61,7 +73,7 @@ static void job_start(Job *job, LinkOrder *order, const Link *source)
         const char *request = json_text(order->items);
         job->receipt = (Receipt){
             .owner_id = order->owner.id,
-            .key = digest_plain(order->idempotency_key, strlen(order->idempotency_key)),
+            .key = digest_of_key(order),
             .request = digest_keyed("request", request, strlen(request)), /* may hold a password */
         };
     }

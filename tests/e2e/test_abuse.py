@@ -92,6 +92,17 @@ def test_anonymous_links_are_limited_by_network(site):
                                             "192.0.2.2")] == [201, 201, 429, 201]
 
 
+def test_visitors_do_not_share_idempotency_keys(site):
+    def create(address, url):
+        return site.post("/links", json={"url": url},
+                         headers={"X-Forwarded-For": address, "Idempotency-Key": "1"})
+
+    first = create("192.0.2.31", "example.com/a")
+    assert create("192.0.2.32", "example.com/b").status == 201
+    assert create("192.0.2.33", "example.com/a").json()["code"] != first.json()["code"]
+    assert create("192.0.2.31", "example.com/a").body == first.body
+
+
 def test_a_ban_stops_redirects_on_every_host(site, other_host, owner):
     path = "/" + owner.create()["code"]
     assert site.get(path).status == other_host.get(path).status == 302
