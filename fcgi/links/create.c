@@ -203,14 +203,15 @@ static bool fulfil(Drafts *drafts, void *context, Problem *problem)
 {
     const GPtrArray *jobs = context;
 
+    /* Before reuse, so that no item counts on an earlier one whose alias is taken. */
+    if (!drafts_claim(drafts, problem))
+        return false;
     for (guint j = 0; j < jobs->len; j++) {
         Job *job = jobs->pdata[j];
         clear_results(job->order);
         if (job->has_reuse && !wishes_find_reused(job->wishes, job->count, problem))
             return false;
     }
-    if (!drafts_claim(drafts, problem))
-        return false;
     /* After the claims: if the request's first copy has just taken its alias, it is seen here. */
     for (guint j = 0; j < jobs->len; j++) {
         if (!replay_if_known(jobs->pdata[j], problem))

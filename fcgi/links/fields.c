@@ -112,7 +112,7 @@ static bool set_max_clicks(const Setting *setting, Problem *problem)
     Link *link = setting->link;
     /* Only a limited link counts its own clicks, so a new limit starts from the total. */
     if (!link->controls.max_clicks)
-        link->used_clicks = link->totals.clicks;
+        link->used_clicks = MAX(link->used_clicks, link->totals.clicks);
     return field_read_number(setting->value, setting->name, 1, MAX_CLICK_LIMIT,
                              &link->controls.max_clicks, problem);
 }

@@ -15,6 +15,9 @@ enum {
     MAX_DOMAIN_LENGTH = 253,
 };
 
+/* Of the year 9999, after which RFC 3339 cannot spell a time. */
+static const Timestamp LAST_MOMENT = INT64_C(253402300800) * G_USEC_PER_SEC - 1;
+
 /* A visitor cannot edit or delete, so gets nothing that would hide or squat on a name. */
 static bool check_anonymous(json_object *fields, Problem *problem)
 {
@@ -83,8 +86,8 @@ static bool set_lifetime(Wish *wish, Problem *problem)
         }
         link->expires_at = link->expires_at ? link->expires_at : latest;
     } else if (!link->expires_at && settings->links.default_lifetime) {
-        link->expires_at =
-            MAX(link->created_at, link->controls.starts_at) + settings->links.default_lifetime;
+        const Timestamp start = MAX(link->created_at, link->controls.starts_at);
+        link->expires_at = MIN(start + settings->links.default_lifetime, LAST_MOMENT);
     }
     return true;
 }
@@ -210,8 +213,8 @@ bool wishes_find_reused(Wish *wishes, size_t count, Problem *problem)
         if (!find_stored(wish, &destination, problem))
             return false;
         wish->twin = wish->reused ? NULL : find_twin(wishes, wish);
-        wish->draft.is_wanted = !wish->reused && !wish->twin;
-        if (!wish->twin &&
+        wish->draft.is_wanted &= !wish->reused && !wish->twin;
+        if ((wish->reused || wish->draft.is_wanted) &&
             !reused_destination_set(link->owner_id, &destination,
                                     (wish->reused ? wish->reused : link)->key, problem))
             return false;

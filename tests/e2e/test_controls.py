@@ -90,6 +90,14 @@ def test_a_new_limit_counts_the_clicks_so_far(site, owner):
     assert [site.get(link.path).status for _ in range(2)] == [302, 404]
 
 
+def test_a_limit_that_is_set_again_remembers_clicks_that_are_not_yet_totalled(site, owner):
+    link = Cached(owner, max_clicks=2)
+    site.get(link.path)
+    link.edit(max_clicks=None)
+    link.edit(max_clicks=2)
+    assert [site.get(link.path).status for _ in range(2)] == [302, 404]
+
+
 def test_previews_use_no_click_and_learn_nothing(site, owner):
     link = Cached(owner, SECRET, max_clicks=1, title="hidden title")
     bot = {"User-Agent": "WhatsApp/2.0"}
@@ -211,6 +219,9 @@ def test_a_default_lifetime(lab, site, owner):
     host = lab.site({"links.default_lifetime": "1h"}, beside=site)
     reply = host.post("/links", json={"url": URL}, headers=owner.headers)
     assert in_seconds(3500) < reply.json()["expires_at"] < in_seconds(3700)
+    late = host.post("/links", json={"url": URL, "starts_at": "9999-12-31T23:30:00Z"},
+                     headers=owner.headers)
+    assert late.json()["expires_at"] == "9999-12-31T23:59:59.999999Z"
 
 
 def test_a_ban_is_not_the_owners_to_lift(site, owner):

@@ -232,3 +232,18 @@ def test_reuse_gives_only_a_link_that_does_what_was_asked(owner):
 
     twins = owner.post("/links", json=[{"url": URL + "twin", "reuse": True}] * 3).json()["results"]
     assert len({link["code"] for link in twins}) == 1
+
+
+@pytest.mark.any_server
+def test_reuse_in_an_array_does_not_share_a_refusal(owner, other_owner):
+    taken, free = other_owner.create(alias=unique())["code"], unique()
+    results = owner.post("/links", json=[
+        {"url": URL, "alias": taken}, {"url": URL, "reuse": True}, {"url": URL, "reuse": True},
+        {"url": URL, "alias": taken, "reuse": True},
+        *[{"url": URL + "b", "alias": free, "reuse": True}] * 2]).json()["results"]
+    assert [result.get("status") for result in results] == [409, None, None, 409, None, None]
+    assert results[1]["code"] == results[2]["code"]
+    replies = race(12, lambda _: owner.post(
+        "/links", json={"url": URL + "c", "alias": free + "c", "reuse": True}))
+    assert Counter(reply.status for reply in replies) == {201: 1, 200: 11}
+    assert owner.get("/links").json()["total"] == 3
