@@ -93,10 +93,8 @@ static void erase(Link *link)
 
 static bool erase_if_ended(Link *link, const Sweep *sweep)
 {
-    const Timestamp ends_at = link_ends_at(link);
-    /* A link with a fallback still leads somewhere, and is in use. */
-    if (!ends_at || ends_at > sweep->until || link_is_purged(link) ||
-        (link->controls.fallback_url && !link->deleted_at))
+    const Timestamp idle_at = terms_idle_at(link);
+    if (!idle_at || idle_at > sweep->until || link_is_purged(link))
         return false;
     erase(link);
     return true;

@@ -128,16 +128,21 @@ static void add_state_term(GArray *terms, const Link *link, LinkState state, boo
         add_term(terms, link, g_strdup(term_of_state(state)));
 }
 
+Timestamp terms_idle_at(const Link *link)
+{
+    return link->controls.fallback_url ? link->deleted_at : link_ends_at(link);
+}
+
 void terms_collect(const Link *link, GArray *terms)
 {
-    const Timestamp ends_at = link_ends_at(link);
+    const Timestamp idle_at = terms_idle_at(link);
 
     if (link->kind == LINK_POINTER || link_is_purged(link))
         return;
     g_array_append_vals(terms,
                         &(LinkTerm){OWNER_ANY, g_strdup(TERM_ALL), link->created_at, link->key}, 1);
-    if (ends_at)
-        g_array_append_vals(terms, &(LinkTerm){OWNER_ANY, g_strdup(TERM_ENDS), ends_at, link->key},
+    if (idle_at)
+        g_array_append_vals(terms, &(LinkTerm){OWNER_ANY, g_strdup(TERM_ENDS), idle_at, link->key},
                             1);
     if (link->deleted_at)
         return;
@@ -151,7 +156,7 @@ void terms_collect(const Link *link, GArray *terms)
         add_term(terms, link, term_of_tag(*tag));
     add_term(terms, link, term_of_url(link->url));
     add_state_term(terms, link, LINK_SCHEDULED, link->controls.starts_at);
-    add_state_term(terms, link, LINK_ENDED, ends_at);
+    add_state_term(terms, link, LINK_ENDED, link_ends_at(link));
     add_state_term(terms, link, LINK_DISABLED, link->controls.disabled);
     add_state_term(terms, link, LINK_BANNED, link->controls.banned);
 }

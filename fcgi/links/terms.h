@@ -4,7 +4,7 @@
 
 #include "model/link.h"
 
-/* Kept under OWNER_ANY: every link by its creation, and every link that ends by its end. */
+/* Kept under OWNER_ANY: every link by its creation, and every link that ends by terms_idle_at(). */
 #define TERM_ALL "a"
 #define TERM_ENDS "e"
 
@@ -20,6 +20,9 @@ char *term_of_tag(const char *tag);
 char *term_of_url(const char *url);
 /* Finds the links that are in this state or can come to be; NULL if that may be any link. */
 const char *term_of_state(LinkState state);
+
+/* When the link stops leading anywhere, or 0. One with a fallback does so only by a delete. */
+Timestamp terms_idle_at(const Link *link);
 
 /* Appends the link's LinkTerm rows. */
 void terms_collect(const Link *link, GArray *terms);

@@ -39,6 +39,20 @@ def test_purging_erases_what_ended_and_keeps_the_codes(lab):
     assert owner.create(alias="used")["clicks"] == 0
 
 
+def test_a_link_with_a_fallback_ages_from_its_delete(lab):
+    site = lab.site(workers=1)
+    owner = site.owner()
+    path = "/links/" + owner.create(fallback_url=URL + "over")["code"]
+    site.sql("UPDATE links SET expires_at = 1600000000000000")
+    assert owner.patch(path, json={"title": "ended years ago"}).json()["state"] == "ended"
+    assert site.cli("purge", "--older-than", "1h").stdout == "Purged 0 links.\n"
+    assert not site.sql("SELECT 1 FROM link_terms WHERE term = 'e'"), "each purge would lock it"
+
+    owner.delete(path)
+    assert site.cli("purge", "--older-than", "1h").stdout == "Purged 0 links.\n"
+    assert site.cli("purge", "--older-than", "0").stdout.startswith("Purged 1 link")
+
+
 def test_workers_purge_by_themselves_and_may_free_the_codes(lab):
     site = lab.site({"links.purge_after": "1s", "links.reuse_purged_codes": True})
     owner, other = site.owner(), site.owner()
