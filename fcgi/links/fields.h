@@ -11,6 +11,7 @@ enum {
     LINK_MAX_TAGS = 30,
     LINK_MAX_VIEWERS = 200,
     LINK_MAX_RULES = 50,
+    LINK_RULE_URLS_MAX_BYTES = 65535, /* together, so that the link fits in a cache entry */
     LINK_PASSWORD_MAX_BYTES = 1024,
 };
 

@@ -44,7 +44,8 @@ static bool read_condition(const char *name, json_object *value, LinkRule *rule,
                            "is unknown; a rule has url, device, language, country and weight");
 }
 
-static bool read_rule(json_object *object, bool is_import, LinkRule *rule, Problem *problem)
+static bool read_rule(json_object *object, bool is_import, LinkRule *rule, size_t *url_bytes,
+                      Problem *problem)
 {
     const char *url = NULL;
 
@@ -66,7 +67,12 @@ static bool read_rule(json_object *object, bool is_import, LinkRule *rule, Probl
         return problem_set(problem, PROBLEM_INVALID,
                            "needs a device, a language, a country or a weight");
     rule->url = destination_check(url ? url : "", "url", is_import, problem);
-    return rule->url != NULL;
+    if (!rule->url)
+        return false;
+    *url_bytes += strlen(rule->url);
+    return *url_bytes <= LINK_RULE_URLS_MAX_BYTES ||
+           problem_invalid(problem, "url", "takes the rules past %d bytes of URLs in all",
+                           LINK_RULE_URLS_MAX_BYTES);
 }
 
 bool link_rules_read(json_object *rules, bool is_import, LinkControls *controls, Problem *problem)
@@ -77,9 +83,9 @@ bool link_rules_read(json_object *rules, bool is_import, LinkControls *controls,
     link_controls_clear_rules(controls);
     controls->rule_count = json_length(rules);
     controls->rules = g_new0(LinkRule, controls->rule_count);
-    for (size_t i = 0; i < controls->rule_count; i++) {
+    for (size_t i = 0, url_bytes = 0; i < controls->rule_count; i++) {
         if (!read_rule(json_object_array_get_idx(rules, i), is_import, &controls->rules[i],
-                       problem))
+                       &url_bytes, problem))
             return problem_invalid(problem, "rules", "rule %zu: %s", i + 1, problem->detail);
     }
     return true;

@@ -71,6 +71,7 @@ BAD_FIELDS = [
     ("domain", "unknown.example"), ("rules", [{"url": URL}]), ("rules", [{"device": "ios"}]),
     ("rules", [{"url": "data:,", "device": "ios"}]), ("rules", [{"url": URL, "device": "tv"}]),
     ("rules", [{"url": URL, "country": "Germany"}]), ("rules", [{"url": URL, "weight": 0}]),
+    ("rules", [{"url": URL + "a" * 33000, "weight": 1}] * 2),
 ]
 
 
