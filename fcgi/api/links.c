@@ -122,6 +122,7 @@ static bool read_query(const Request *request, LinkQuery *query, Problem *proble
         .tag = request_text(request, "tag"),
         .state = request_text(request, "state"),
         .url = request_text(request, "url"),
+        .domain = request_text(request, "domain"),
         .limit = (int)number,
         .cursor = request_text(request, "cursor"),
     };

@@ -225,6 +225,7 @@ static bool list(int argc, char **argv, Problem *problem)
         {"search", 0, 0, G_OPTION_ARG_STRING, &search, "the starts of words", "TEXT"},
         {"tag", 0, 0, G_OPTION_ARG_STRING, &tag, "only with this tag", "TAG"},
         {"state", 0, 0, G_OPTION_ARG_STRING, &state, "such as active, ended or deleted", "STATE"},
+        {"domain", 0, 0, G_OPTION_ARG_STRING, &arguments.domain, "only on this host", "HOST"},
         {"sort", 0, 0, G_OPTION_ARG_STRING, &sort, "created, or with --owner clicks", "ORDER"},
         {"limit", 0, 0, G_OPTION_ARG_INT, &limit, "at most this many", "N"},
         G_OPTION_ENTRY_NULL,
@@ -242,6 +243,7 @@ static bool list(int argc, char **argv, Problem *problem)
     query.search = search;
     query.tag = tag;
     query.state = state;
+    query.domain = arguments.domain;
     return print_pages(query, limit, problem);
 }
 

@@ -79,8 +79,12 @@ bool link_filter_read(LinkFilter *filter, const LinkQuery *query, Problem *probl
         .limit = query->limit ? query->limit : LINK_PAGE_DEFAULT,
         .tag = is_set(query->tag) ? g_strstrip(link_tag_fold(query->tag)) : NULL,
         .url = is_set(query->url) ? query->url : NULL,
+        .has_domain = is_set(query->domain),
+        .domain = link_domain_canonical(query->domain),
         .now = g_get_real_time(),
     };
+    if (!is_set(filter->tag))
+        g_clear_pointer(&filter->tag, g_free);
     if (filter->limit < 1 || filter->limit > LINK_PAGE_MAX)
         return problem_invalid(problem, "limit", "must be from 1 to %d", LINK_PAGE_MAX);
     return read_search(filter, query->search, problem) &&
@@ -93,6 +97,7 @@ void link_filter_clear(LinkFilter *filter)
 {
     g_clear_pointer(&filter->words, g_ptr_array_unref);
     g_free(filter->tag);
+    g_free(filter->domain);
     g_free(filter->after.key);
 }
 
@@ -104,6 +109,12 @@ static bool has_tag(const Link *link, const char *wanted)
             return true;
     }
     return false;
+}
+
+static bool is_on_domain(const Link *link, const char *wanted)
+{
+    g_autofree char *domain = link_key_domain(link->key);
+    return g_strcmp0(domain, wanted) == 0;
 }
 
 static gboolean starts_with(const void *word, const void *prefix)
@@ -129,6 +140,7 @@ bool link_filter_accepts(const LinkFilter *filter, const Link *link)
            (filter->owner_id == OWNER_ANY || link->owner_id == filter->owner_id) &&
            (filter->has_state ? state == filter->state : state != LINK_DELETED) &&
            (!filter->url || strcmp(link->url, filter->url) == 0) &&
+           (!filter->has_domain || is_on_domain(link, filter->domain)) &&
            (!filter->tag || has_tag(link, filter->tag)) &&
            (!filter->words || has_words(link, filter->words));
 }

@@ -11,6 +11,8 @@ typedef struct {
     GPtrArray *words; /* terms; NULL without a search */
     char *tag;        /* folded, or NULL */
     const char *url;  /* or NULL */
+    bool has_domain;
+    char *domain; /* NULL for the main one */
     bool has_state;
     LinkState state;
     LinkPlace after; /* its key is NULL on the first page */

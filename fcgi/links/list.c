@@ -71,7 +71,8 @@ static bool count_links(const LinkFilter *filter, int64_t *total, Problem *probl
     OwnerTotals totals;
 
     *total = LINK_TOTAL_UNKNOWN;
-    if (filter->owner_id == OWNER_ANY || filter->words || filter->url || filter->has_state)
+    if (filter->owner_id == OWNER_ANY || filter->words || filter->url || filter->has_state ||
+        filter->has_domain)
         return true;
     if (!owner_totals_read(filter->owner_id, filter->tag, &totals, problem))
         return false;

@@ -21,8 +21,9 @@ typedef struct {
     UserId owner_id; /* OWNER_ANY lists everybody's, newest first */
     const char *search;
     const char *tag;
-    const char *state; /* a link_state_name(); without one, all but the deleted */
-    const char *url;   /* the exact destination, as stored */
+    const char *state;  /* a link_state_name(); without one, all but the deleted */
+    const char *url;    /* the exact destination, as stored */
+    const char *domain; /* a host as typed, the main one too */
     LinkSort sort;
     int limit; /* 0 is LINK_PAGE_DEFAULT */
     const char *cursor;

@@ -188,6 +188,23 @@ def test_a_domain_has_its_own_users_codes_and_redirects(site, owner, other_owner
     assert owner.post("/links", json=LINK | {"domain": host}).status == 403
 
 
+def test_one_code_on_two_domains_is_counted_and_listed_apart(site, owner, host):
+    def clicks(**query):
+        return [link["clicks"] for link in owner.get("/links", query=query).json()["links"]]
+
+    site.cli("domain", "add", host, "--users", owner.name)
+    owner.create(alias=owner.name)
+    owner.create(alias=owner.name, domain=host)
+    site.get(f"/{owner.name}", headers={"Host": host})
+    eventually(lambda: clicks() == [1, 0])
+    assert (clicks(domain=host.upper()), clicks(domain="127.0.0.1")) == ([1], [0])
+    assert owner.get("/links", query={"domain": host}).json()["total"] is None
+    assert site.cli("link", "list", "--domain", host).stdout.count("\n") == 1
+
+    assert owner.delete(f"/links/{owner.name}?domain={host}").status == 204
+    assert owner.get(f"/links/{owner.name}").status == 200
+
+
 @pytest.mark.parametrize("arguments, cause", [
     (["a.example/b"], "host: must be a name"),
     (["127.0.0.1"], "host: is the main domain"),

@@ -125,3 +125,9 @@ def test_states_filter(site, owner):
     for state, link in made.items():
         assert codes(all_pages(owner, state=state)) == [link["code"]], state
     assert len(all_pages(owner)) == 5
+
+
+def test_a_blank_tag_does_not_filter(owner):
+    owner.create()
+    page = owner.get("/links", query={"tag": " "}).json()
+    assert len(page["links"]) == page["total"] == 1
