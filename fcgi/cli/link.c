@@ -75,6 +75,26 @@ typedef enum {
     WITH_ALL_FIELDS = 0,
 } FirstField;
 
+/* A switch may stand alone. With an optional value GLib would take the next operand for it.
+ * Returns the strings that it put into `argv`. */
+static GPtrArray *spell_out_switches(int argc, char **argv, const GOptionEntry *options)
+{
+    GPtrArray *spelled = g_ptr_array_new_with_free_func(g_free);
+
+    for (int arg = 1; arg < argc && strcmp(argv[arg], "--") != 0; arg++) {
+        if (!g_str_has_prefix(argv[arg], "--"))
+            continue;
+        const GOptionEntry *option = options;
+        while (option->long_name && strcmp(argv[arg] + 2, option->long_name) != 0)
+            option++;
+        if (option->arg_description)
+            arg++; /* its value */
+        else if (option->long_name)
+            g_ptr_array_add(spelled, argv[arg] = g_strconcat(argv[arg], "=true", NULL));
+    }
+    return spelled;
+}
+
 /* Requires one operand, which stays in argv[1]. */
 static bool read_arguments(int argc, char **argv, const char *usage, FirstField first,
                            Arguments *arguments, Problem *problem)
@@ -92,15 +112,7 @@ static bool read_arguments(int argc, char **argv, const char *usage, FirstField 
             .arg_description = FIELD_OPTIONS[i].placeholder,
         };
     }
-    /* A switch may stand alone. With an optional value GLib would take the next operand for it. */
-    g_autoptr(GPtrArray) spelled = g_ptr_array_new_with_free_func(g_free);
-    for (int arg = 1; arg < argc; arg++) {
-        for (size_t i = first; i < G_N_ELEMENTS(FIELD_OPTIONS); i++) {
-            if (!FIELD_OPTIONS[i].placeholder && g_str_has_prefix(argv[arg], "--") &&
-                strcmp(argv[arg] + 2, FIELD_OPTIONS[i].name) == 0)
-                g_ptr_array_add(spelled, argv[arg] = g_strconcat(argv[arg], "=true", NULL));
-        }
-    }
+    g_autoptr(GPtrArray) spelled = spell_out_switches(argc, argv, options);
     arguments->fields = fields_being_read = json_object_new_object();
     if (!command_parse(&argc, &argv, usage, options, 1, 1, problem))
         return false;
@@ -191,7 +203,8 @@ static bool act(int argc, char **argv, Problem *problem)
     if (strcmp(action, "move") == 0)
         return scope != OWNER_ANY ? link_move(OWNER_ANY, arguments.key, scope, problem)
                                   : problem_invalid(problem, "--owner", "must name the new owner");
-    return link_set_banned(arguments.key, strcmp(action, "ban") == 0, problem);
+    g_autoptr(Link) link = link_get_even_deleted(scope, arguments.key, problem);
+    return link && link_set_banned(link->key, strcmp(action, "ban") == 0, problem);
 }
 
 static bool print_pages(LinkQuery query, int limit, Problem *problem)

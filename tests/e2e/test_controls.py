@@ -263,3 +263,11 @@ def test_the_command_line_sets_the_same_controls(site, owner, other_owner):
         "code"] == alias
     run("delete", "--", alias)
     assert site.get(f"/{alias}").status == 404
+
+
+def test_the_command_line_keeps_to_what_was_named(site, owner, other_owner):
+    link = Cached(owner)
+    site.cli("link", "edit", link.code, "--title", "--disabled")
+    assert (link.read()["title"], link.read()["disabled"]) == ("--disabled", False)
+    refused = site.cli("link", "ban", link.code, "--owner", other_owner.name, check=False)
+    assert (refused.returncode, site.get(link.path).status) == (1, 302)
