@@ -1,6 +1,8 @@
 """Destinations reach the visitor as they were given, through the real web server."""
 
 import html
+import select
+import socket
 
 import pytest
 
@@ -35,6 +37,16 @@ def test_a_destination_too_long_for_a_header_is_forwarded_by_a_page(site, owner)
         assert url in html.unescape(reply.text)
     reply = owner.post("/links", json={"url": url + "a"})
     assert (reply.status, reply.json()["detail"]) == (400, "url: is longer than 65,535 bytes")
+
+
+@pytest.mark.any_server
+def test_a_destination_is_never_fetched(site, owner):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}/"
+        code = owner.create(url)["code"]
+        assert site.get(f"/{code}").location == url
+        assert url in site.get(f"/{code}+").text
+        assert select.select([silent], [], [], 0.3)[0] == []
 
 
 def test_a_visitors_query_is_forwarded_untouched(site, owner):

@@ -248,3 +248,12 @@ def test_reuse_in_an_array_does_not_share_a_refusal(owner, other_owner):
         "/links", json={"url": URL + "c", "alias": free + "c", "reuse": True}))
     assert Counter(reply.status for reply in replies) == {201: 1, 200: 11}
     assert owner.get("/links").json()["total"] == 3
+
+
+def test_an_alias_like_a_path_of_ours_redirects_or_is_refused(site, owner):
+    for alias in "api", "admin", "login", "-", "links", "favicon.ico", "yourls-api.php":
+        reply = owner.post("/links", json={"url": URL + alias, "alias": alias})
+        if reply.status == 201:
+            assert site.get(f"/{alias}").location == URL + alias
+        else:
+            assert_problem(reply, 400, "alias")
