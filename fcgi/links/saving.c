@@ -77,6 +77,7 @@ bool link_save_change(const Link *before, const Link *after, StaleKeys *stale, P
     tally(totals, before, -1);
     tally(totals, after, 1);
     return link_backlog_remove(before, problem) && remove_stale_terms(before, after, problem) &&
+           link_store_hold_totals(before, problem) &&
            (after ? write_row(after, problem) : link_store_remove(before->key, problem)) &&
            owner_tally_write(totals, problem) && click_history_follow(before, after, problem) &&
            stale_keys_add(stale, before->key, problem);

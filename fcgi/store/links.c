@@ -177,3 +177,19 @@ bool link_store_write_totals(const GPtrArray *links, bool overwrite, Problem *pr
     }
     return db_batch_execute(batch, problem);
 }
+
+bool link_store_hold_totals(const Link *link, Problem *problem)
+{
+    g_autoptr(GPtrArray) one = g_ptr_array_new();
+
+    /* This locks the row whether or not it was there. */
+    g_ptr_array_add(one, (Link *)link);
+    if (!link_store_write_totals(one, false, problem))
+        return false;
+    g_autoptr(DbRows) rows = db_query(
+        "SELECT 1 FROM link_totals WHERE code = ? AND clicks = ? AND bot_clicks = ? FOR UPDATE",
+        DB_ARGS(db_text(link->key), db_number(link->totals.clicks),
+                db_number(link->totals.bot_clicks)),
+        problem);
+    return rows && (db_next(rows) || db_transaction_start_over(problem));
+}

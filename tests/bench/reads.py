@@ -5,7 +5,7 @@ import subprocess
 
 from bench.measure import report, time_in_turn
 from bench.sites import new_site
-from bench.yourls_database import YourlsDatabase
+from bench.yourls_source import YourlsSource
 from harness.text_browser import TextBrowser
 
 CALLS_A_ROUND = 10
@@ -67,7 +67,7 @@ def stats(sites, lab, options):
     """a link with 1,000,000 clicks over 80 days against one with 10,000"""
     site = new_site(lab)
     owner = site.owner()
-    source = YourlsDatabase(site)
+    source = YourlsSource(site)
     clicks = {"few": 10_000, "many": sites.scaled(1_000_000)}
     for code, count in clicks.items():
         source.add_clicked_link(code, count, days=80)

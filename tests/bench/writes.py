@@ -11,7 +11,7 @@ import time
 from bench.load import CONNECTIONS, Round, write_creates
 from bench.measure import SiteTraffic, compare, report, seconds_of
 from bench.sites import create_links, made_up_links, new_site, wait_for_the_index
-from bench.yourls_database import YourlsDatabase
+from bench.yourls_source import YourlsSource
 
 
 def bare_inserts(site, rate=20_000):
@@ -110,7 +110,7 @@ class CsvImport(Loader):
 class YourlsImport(Loader):
     def prepare(self, count, first):
         super().prepare(count, first)
-        self.source = YourlsDatabase(self.site)
+        self.source = YourlsSource(self.site)
         self.source.add_links(self.file)
 
     def load(self):

@@ -6,6 +6,7 @@ import time
 import pytest
 
 from harness import eventually
+from harness.cache import cache_key, forget
 from harness.crowd import race
 from harness.links import in_seconds, unique
 
@@ -13,18 +14,10 @@ pytestmark = pytest.mark.any_server
 URL = "https://example.com/"
 
 
-def cache_key(site, code):
-    return f"{site.database}:v1:link:{code}"
-
-
 def seconds_left(site, code):
     """None if it is not cached."""
     found = re.match(r"HD t(-?\d+)", site.memcached.ask(f"mg {cache_key(site, code)} t"))
     return found and int(found[1])
-
-
-def forget(site, code):
-    site.memcached.ask(f"delete {cache_key(site, code)}")
 
 
 @pytest.fixture(scope="module")
