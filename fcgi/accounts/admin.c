@@ -2,6 +2,7 @@
 
 #include "abuse/policy_sync.h"
 #include "accounts/users.h"
+#include "links/change.h"
 #include "links/purge.h"
 #include "store/owner_totals.h"
 #include "store/users.h"
@@ -133,12 +134,7 @@ bool user_hand_over_links(UserId from, UserId to, Problem *problem)
 
     if (from == to)
         return problem_set(problem, PROBLEM_INVALID, "the links are that account's already");
-    if (!user_find_by_id(to, &heir, problem))
-        return false;
-    if (heir.is_banned)
-        return problem_set(problem, PROBLEM_INVALID,
-                           "%s is banned, so the links would stop redirecting", heir.name);
-    return links_hand_over(from, to, problem);
+    return link_find_heir(to, &heir, problem) && links_hand_over(from, to, problem);
 }
 
 static bool delete_rows(void *context, Problem *problem)

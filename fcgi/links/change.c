@@ -1,6 +1,7 @@
 #include "links/change.h"
 
 #include "abuse/allowance.h"
+#include "abuse/policy.h"
 #include "accounts/users.h"
 #include "links/fields.h"
 #include "links/saving.h"
@@ -197,16 +198,49 @@ bool link_reset_stats(UserId scope, const char *key, Problem *problem)
     return apply(scope, key, reset_stats, NULL, problem);
 }
 
-static bool move(Link *link, void *new_owner_id, Problem *problem G_GNUC_UNUSED)
+bool link_find_heir(UserId id, User *heir, Problem *problem)
 {
-    link->owner_id = *(const UserId *)new_owner_id;
+    return user_find_by_id(id, heir, problem) &&
+           (!heir->is_banned ||
+            problem_set(problem, PROBLEM_INVALID,
+                        "%s is banned, so the links would stop redirecting", heir->name));
+}
+
+static bool check_gift(const Link *link, const User *heir, Problem *problem)
+{
+    g_autofree char *domain = link_key_domain(link->key);
+
+    if (domain && !policy_may_use_domain(heir, domain))
+        return problem_set(problem, PROBLEM_FORBIDDEN, "%s may not use %s", heir->name, domain);
+    if (link->deleted_at || allowance_check_room(heir, problem))
+        return true;
+    if (problem->kind == PROBLEM_FORBIDDEN)
+        problem_set(problem, PROBLEM_FORBIDDEN, "%s has no room for more links", heir->name);
+    return false;
+}
+
+typedef struct {
+    User heir;
+    bool is_by_owner;
+} Move;
+
+static bool move(Link *link, void *context, Problem *problem)
+{
+    const Move *asked = context;
+
+    if (asked->is_by_owner && link->owner_id != asked->heir.id &&
+        !check_gift(link, &asked->heir, problem))
+        return false;
+    link->owner_id = asked->heir.id;
     link->edited_at = g_get_real_time();
     return true;
 }
 
 bool link_move(UserId scope, const char *key, UserId new_owner_id, Problem *problem)
 {
-    return apply(scope, key, move, &new_owner_id, problem);
+    Move asked = {.is_by_owner = scope != OWNER_ANY};
+    return link_find_heir(new_owner_id, &asked.heir, problem) &&
+           apply(scope, key, move, &asked, problem);
 }
 
 /* A deleted link too, or its owner could delete it ahead of a ban and bring it back after. */

@@ -18,8 +18,11 @@ bool link_delete(UserId scope, const char *key, Problem *problem);
 /* Undoes a delete, unless the link has been purged. An owner's quota must have room for it. */
 bool link_restore(UserId scope, const char *key, Problem *problem);
 bool link_reset_stats(UserId scope, const char *key, Problem *problem);
-/* Also moves a deleted link, whose code is then reserved for the new owner. */
+/* Also moves a deleted link, whose code is then reserved for the new owner. An owner can give a
+ * link only to an account that may use its domain and has room in its quota. */
 bool link_move(UserId scope, const char *key, UserId new_owner_id, Problem *problem);
+/* Finds an account that links are to be given to, and refuses a banned one. */
+bool link_find_heir(UserId id, User *heir, Problem *problem);
 bool link_set_banned(const char *key, bool banned, Problem *problem);
 
 /* What all of those are made of: `mutate` alters the locked link, deleted or not, inside the

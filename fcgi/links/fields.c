@@ -122,8 +122,10 @@ static bool set_password(const Setting *setting, Problem *problem)
     const char *password = NULL;
     if (!field_read_text(setting->value, setting->name, &password, problem))
         return false;
-    if (password && (!*password || strlen(password) > LINK_PASSWORD_MAX_BYTES))
-        return problem_invalid(problem, setting->name, "must be 1 to %d bytes, or null for none",
+    if (password && !*password)
+        return problem_invalid(problem, setting->name, "is empty; send null for none");
+    if (password && strlen(password) > LINK_PASSWORD_MAX_BYTES)
+        return problem_invalid(problem, setting->name, "is longer than %d bytes",
                                LINK_PASSWORD_MAX_BYTES);
 
     char *hash = password ? password_hash(password, problem) : NULL;
@@ -248,7 +250,7 @@ bool link_fields_apply(Link *link, json_object *fields, FieldsUse use, Problem *
     if (!*link->url)
         return problem_invalid(problem, "url", "is required");
     if (link->expires_at && link->controls.starts_at >= link->expires_at)
-        return problem_invalid(problem, "starts_at", "must be before expires_at");
+        return problem_invalid(problem, "starts_at", "must be before the expiry");
     return true;
 }
 

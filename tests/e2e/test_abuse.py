@@ -74,6 +74,25 @@ def test_restoring_needs_room_in_the_quota_and_none_of_the_rate(site, owner):
     assert owner.get("/links").json()["total"] == 2
 
 
+def test_a_link_is_given_only_to_an_account_that_could_have_made_it(site, owner, other_owner, host):
+    def give(key):
+        form = {"action": "move", "key": key, "new_owner": other_owner.name}
+        return browser.open("/-/links", "POST", form=form | {"csrf": browser.form_token}).text
+
+    site.cli("domain", "add", host, "--users", owner.name)
+    site.cli("user", "limits", other_owner.name, "--max-links", "1")
+    first, second = owner.create()["code"], owner.create()["code"]
+    browser = TextBrowser(site, owner)
+    assert f"may not use {host}" in give(f"-/{host}/{owner.create(domain=host)['code']}")
+    give(first)
+    assert "has no room" in give(second)
+    assert [link["code"] for link in other_owner.get("/links").json()["links"]] == [first]
+
+    site.cli("user", "ban", other_owner.name)
+    refused = site.cli("link", "move", second, "--owner", other_owner.name, check=False)
+    assert "is banned" in refused.stderr
+
+
 def test_limits_count_links_and_spare_admins(site, owner):
     site.cli("user", "limits", owner.name, "--links-per-hour", "3")
     results = owner.post("/links", json=[LINK] * 5).json()["results"]
