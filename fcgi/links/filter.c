@@ -1,5 +1,7 @@
 #include "links/filter.h"
 
+#include "abuse/policy.h"
+#include "links/destination.h"
 #include "links/terms.h"
 #include "support/settings.h"
 
@@ -45,17 +47,28 @@ static bool is_set(const char *text)
     return text && *text;
 }
 
+/* A pasted short URL, of any domain, means its code. */
+static const char *without_own_site(const char *search)
+{
+    const char *authority = strstr(search, "://");
+    const char *path = authority ? strchr(authority + strlen("://"), '/') : NULL;
+    g_autofree char *host = path ? destination_host(search) : NULL;
+    const size_t base_length = strlen(settings->base.path);
+    const bool is_own = host && (strcmp(host, settings->base.host) == 0 || policy_has_domain(host));
+
+    return is_own && g_str_has_prefix(path, settings->base.path) && path[base_length] == '/'
+               ? path + base_length
+               : search;
+}
+
 static bool read_search(LinkFilter *filter, const char *search, Problem *problem)
 {
-    const char *base = settings->site.base_url;
     g_autofree char *trimmed = g_strstrip(g_strdup(search ? search : ""));
 
     if (strlen(trimmed) > MAX_SEARCH_BYTES)
         return problem_invalid(problem, "q", "is longer than %d bytes", MAX_SEARCH_BYTES);
-    /* A pasted short URL means its code. */
-    const bool is_short_url = g_str_has_prefix(trimmed, base) && trimmed[strlen(base)] == '/';
     if (*trimmed)
-        filter->words = terms_of_text(is_short_url ? trimmed + strlen(base) : trimmed);
+        filter->words = terms_of_text(without_own_site(trimmed));
     return true;
 }
 

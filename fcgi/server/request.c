@@ -213,10 +213,11 @@ bool request_has_json(const Request *request)
 {
     const char *type = content_header(request, "HTTP_CONTENT_TYPE");
     const char *first = request->body ? request->body->str : "";
+    const char *json = type ? strcasestr(type, "json") : NULL;
 
     /* `curl -d '{...}'` calls its body a form. */
     first += strspn(first, " \t\r\n");
-    return (type && strcasestr(type, "json")) || *first == '{' || *first == '[';
+    return (json && json < strchrnul(type, ';')) || *first == '{' || *first == '[';
 }
 
 void request_clear(Request *request)

@@ -141,6 +141,10 @@ static void answer(Request *request, const LinkEntry *entry, const Visitor *visi
 
 bool visit_answer_from_cache(Request *request, const LinkEntry *entry)
 {
+    /* A weighted rule that was drawn here and then passed on would be drawn twice. */
+    if (entry && entry->controls->rule_count && entry->size > MAX_LOCATION_BYTES)
+        return false;
+
     char country[3];
     const Visitor visitor = visitor_of(request, country);
     g_auto(Verdict) verdict = verdict_for(entry, &visitor);

@@ -3,8 +3,6 @@
 #include <string.h>
 #include <time.h>
 
-static const Timestamp YEAR_10000 = INT64_C(253402300800) * G_USEC_PER_SEC;
-
 bool timestamp_parse(const char *text, const char *field, Timestamp *moment, Problem *problem)
 {
     g_autofree char *upper = g_strstrip(g_ascii_strup(text, -1));
@@ -17,7 +15,7 @@ bool timestamp_parse(const char *text, const char *field, Timestamp *moment, Pro
                                             : "must be an RFC 3339 date and time");
     }
     *moment = g_date_time_to_unix(parsed) * G_USEC_PER_SEC + g_date_time_get_microsecond(parsed);
-    if (*moment <= 0 || *moment >= YEAR_10000)
+    if (*moment <= 0 || *moment >= TIMESTAMP_YEAR_10000)
         return problem_invalid(problem, field, "is too far in the %s; use 1970 to 9999",
                                *moment <= 0 ? "past" : "future");
     return true;

@@ -215,6 +215,11 @@ def test_weights_split_the_visitors(site, owner):
     assert 120 < seen[URL + "a"] < 280  # 6.5 standard deviations
 
 
+def test_a_rule_that_forwards_by_page_gets_its_share(site, owner):
+    link = Cached(owner, rules=[{"url": URL + "a" * 9000, "weight": 1}, {"url": URL, "weight": 1}])
+    assert 235 < [site.head(link.path).status for _ in range(600)].count(200) < 365
+
+
 def test_a_default_lifetime(lab, site, owner):
     host = lab.site({"links.default_lifetime": "1h"}, beside=site)
     reply = host.post("/links", json={"url": URL}, headers=owner.headers)

@@ -24,13 +24,13 @@ def test_a_key_is_needed_and_travels_in_either_header(site, owner):
 def test_json_forms_and_multipart_make_the_same_link(owner):
     fields = {"url": URL + "?a=1&b=%2f+c", "title": "Grüße", "tags": "a, b",
               "expires_at": "2140-01-02T03:04:05+02:00"}
-    parts = "".join(f'--B\r\nContent-Disposition: form-data; name="{name}"\r\n\r\n{value}\r\n'
-                    for name, value in fields.items()) + "--B--\r\n"
+    parts = "".join(f'--json\r\nContent-Disposition: form-data; name="{name}"\r\n\r\n{value}\r\n'
+                    for name, value in fields.items()) + "--json--\r\n"
     for reply in (
             owner.post("/links", json=fields | {"tags": ["a", "b"]}),
             owner.post("/links", form=fields | {"alias": ""}),
             owner.post("/links", body=parts,
-                       headers={"Content-Type": "multipart/form-data; boundary=B"})):
+                       headers={"Content-Type": "multipart/form-data; boundary=json"})):
         assert reply.status == 201, reply
         assert reply.json().items() >= {
             "url": fields["url"], "title": "Grüße", "tags": ["a", "b"], "clicks": 0,

@@ -71,6 +71,13 @@ def test_search_matches_the_starts_of_words(site, owner, other_owner):
                     owner.id, report["code"]) == []
 
 
+def test_a_pasted_short_url_of_an_extra_domain_is_found(site, admin):
+    host = unique() + ".example"
+    site.cli("domain", "add", host)
+    link = admin.create(domain=host)
+    assert all_pages(admin, q=link["short_url"]) == [link]
+
+
 def test_every_search_plan_agrees_with_a_scan(site, owner):
     links = create_many(owner, [
         {"url": f"{URL}item{number}", "title": f"kind_{'abc'[number % 3]} shade{number % 5}",
