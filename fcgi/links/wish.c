@@ -16,7 +16,7 @@ enum {
 };
 
 /* Of the year 9999, after which RFC 3339 cannot spell a time. */
-static const Timestamp LAST_MOMENT = TIMESTAMP_YEAR_10000 - G_USEC_PER_SEC;
+static const Timestamp LAST_MOMENT = TIMESTAMP_YEAR_10000 - 1;
 
 /* A visitor cannot edit or delete, so gets nothing that would hide or squat on a name. */
 static bool check_anonymous(json_object *fields, Problem *problem)
