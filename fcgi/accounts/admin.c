@@ -64,8 +64,9 @@ static bool check_not_last_admin(const User *user, Problem *problem)
 {
     bool has_other;
     return user_rows_have_other_admin(user->id, &has_other, problem) &&
-           (has_other || problem_set(problem, PROBLEM_INVALID,
-                                     "%s is the last admin; make another admin first", user->name));
+           (has_other ||
+            problem_set(problem, PROBLEM_INVALID,
+                        "the account %s is the last admin; make another admin first", user->name));
 }
 
 /* Policy changes run one at a time, so two admins cannot each count on the other to remain. */

@@ -203,7 +203,8 @@ bool link_find_heir(UserId id, User *heir, Problem *problem)
     return user_find_by_id(id, heir, problem) &&
            (!heir->is_banned ||
             problem_set(problem, PROBLEM_INVALID,
-                        "%s is banned, so the links would stop redirecting", heir->name));
+                        "the account %s is banned, so the links would stop redirecting",
+                        heir->name));
 }
 
 static bool check_gift(const Link *link, const User *heir, Problem *problem)
@@ -211,11 +212,13 @@ static bool check_gift(const Link *link, const User *heir, Problem *problem)
     g_autofree char *domain = link_key_domain(link->key);
 
     if (domain && !policy_may_use_domain(heir, domain))
-        return problem_set(problem, PROBLEM_FORBIDDEN, "%s may not use %s", heir->name, domain);
+        return problem_set(problem, PROBLEM_FORBIDDEN, "the account %s may not use %s", heir->name,
+                           domain);
     if (link->deleted_at || allowance_check_room(heir, problem))
         return true;
     if (problem->kind == PROBLEM_FORBIDDEN)
-        problem_set(problem, PROBLEM_FORBIDDEN, "%s has no room for more links", heir->name);
+        problem_set(problem, PROBLEM_FORBIDDEN, "the account %s has no room for more links",
+                    heir->name);
     return false;
 }
 

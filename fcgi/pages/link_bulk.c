@@ -6,6 +6,7 @@
 #include "pages/handlers.h"
 #include "pages/layout.h"
 #include "pages/link_list.h"
+#include "pages/link_page.h"
 #include "pages/paths.h"
 #include "server/response.h"
 
@@ -41,13 +42,6 @@ typedef struct {
     User new_owner;
 } Bulk;
 
-static bool read_new_owner(const Request *request, User *owner, Problem *problem)
-{
-    return form_account(request, "new_owner", owner, problem) &&
-           (!owner->is_banned ||
-            problem_invalid(problem, "new_owner", "that account's links do not redirect"));
-}
-
 static bool read_bulk(Request *request, Bulk *bulk, Problem *problem)
 {
     while (strcmp(actions[bulk->action].name, form_text(request, "action")) != 0)
@@ -64,7 +58,8 @@ static bool read_bulk(Request *request, Bulk *bulk, Problem *problem)
     bulk->tag = request_keep(request, g_strstrip(g_strdup(form_text(request, "tags"))));
     if ((bulk->action == ACTION_TAG || bulk->action == ACTION_UNTAG) && !*bulk->tag)
         return problem_invalid(problem, "tags", "type a tag first");
-    return bulk->action != ACTION_MOVE || read_new_owner(request, &bulk->new_owner, problem);
+    return bulk->action != ACTION_MOVE ||
+           form_account(request, "new_owner", &bulk->new_owner, problem);
 }
 
 /* The field takes several tags, as it does for adding. */
@@ -95,7 +90,7 @@ static bool apply(const Bulk *bulk, const char *key, Problem *problem)
 
 static bool act(Request *request, const LinkList *list, Problem *problem)
 {
-    Bulk bulk = {.scope = list->is_of_all_owners ? OWNER_ANY : request->user.id};
+    Bulk bulk = {.scope = link_page_scope(request)};
     Problem refusal = {0};
     if (!read_bulk(request, &bulk, &refusal))
         return link_list_show(request, list, &refusal, problem);

@@ -142,6 +142,19 @@ def test_links_are_not_moved_to_a_banned_account(site, chief, owner, other_owner
     assert owner.get(f"/links/{code}").status == 200
 
 
+def test_only_an_admin_moves_links_past_a_quota(site, chief, owner, other_owner):
+    def move(giver):
+        code = giver.create(URL)["code"]
+        page = TextBrowser(site, giver).open("/-/links")
+        return page.submit("Move", key=[code], new_owner=other_owner.name)
+
+    user_page(chief, other_owner).submit("Save limits", max_links="1")
+    assert move(owner).notices == ["Moved 1 link."]
+    assert other_owner.name in move(owner).alerts[0]
+    assert move(site.owner(admin=True)).notices == ["Moved 1 link."]
+    assert other_owner.get("/links").json()["total"] == 2
+
+
 def test_the_last_admin_stays(chief):
     page = user_page(chief, chief.owner).submit("Remove admin rights")
     assert page.status == 400 and page.alerts

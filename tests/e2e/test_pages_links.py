@@ -302,3 +302,7 @@ def test_refusals_name_fields_as_the_page_does(site, owner):
     assert page.facts["line 2"].startswith("destination: is not a URL")
     assert page.facts["line 3"].startswith("expiry: “soon” is not a date")
     assert "Expires → expiry" in page.text
+
+    page = browser.open("/").submit("Shorten", url=URL, starts_at="2090-01-02T00:00",
+                                    expires_at="2090-01-01T00:00")
+    assert page.error_beside("starts_at") == "Must be before the expiry."
