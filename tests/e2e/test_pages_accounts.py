@@ -151,7 +151,7 @@ def test_only_an_admin_moves_links_past_a_quota(site, chief, owner, other_owner)
     user_page(chief, other_owner).submit("Save limits", max_links="1")
     assert move(owner).notices == ["Moved 1 link."]
     assert other_owner.name in move(owner).alerts[0]
-    assert move(site.owner(admin=True)).notices == ["Moved 1 link."]
+    assert move(chief.owner).notices == ["Moved 1 link."]
     assert other_owner.get("/links").json()["total"] == 2
 
 
