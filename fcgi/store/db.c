@@ -133,6 +133,9 @@ static bool attempt_transaction(Transaction *open, DbTransactionBody *body, void
     }
     if (is_done && command(open, "COMMIT", problem))
         return true;
+    /* Spider may have committed on some shards. The rest are finished once its session has gone. */
+    if (is_done && open->failure == DB_FAILURE_FINAL)
+        open->failure = DB_FAILURE_RECONNECT;
 
     Problem rollback_problem;
     if (open->failure != DB_FAILURE_RECONNECT &&
