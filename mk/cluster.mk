@@ -7,6 +7,7 @@ ORACLE_PACKAGES := mysql-server=9 mysql-devel=9
 WITH_ORACLE = PKG_CONFIG_PATH=$(abspath $(BUILD))/oracle/pkgconfig \
 	LDFLAGS=-Wl,-rpath,$(ORACLE)/lib
 
+# `make run` starts its own MariaDB, so its tests have no place on another server.
 .PHONY: test-cluster footprint
 test-cluster footprint: export PYTHONPATH = scripts:tests
 test-cluster:
@@ -14,8 +15,8 @@ test-cluster:
 	@$(REMAKE) -s all $(NODE_MODULES) $(BUILD)/oracle/linklet
 	LINKLET_BINARY=$(BUILD)/linklet $(PYTEST) tests/cluster
 	LINKLET_BINARY=$(BUILD)/oracle/linklet LINKLET_ORACLE=$(ORACLE) \
-		$(PYTEST) -p cluster.on_oracle tests/e2e
-	LINKLET_BINARY=$(BUILD)/linklet $(PYTEST) -p cluster.on_spider tests/e2e
+		$(PYTEST) -p cluster.on_oracle --ignore tests/e2e/test_make_run.py tests/e2e
+	LINKLET_BINARY=$(BUILD)/linklet $(PYTEST) -p cluster.on_spider -m 'not once' tests/e2e
 
 footprint:
 	@$(NEED) build run nginx bench
@@ -34,4 +35,4 @@ $(ORACLE)/bin/mysqld:
 $(BUILD)/oracle/linklet: $(ORACLE)/bin/mysqld FORCE
 	@mkdir -p $(@D)/pkgconfig
 	@grep -v '^Requires.private' $(ORACLE)/lib/pkgconfig/mysqlclient.pc >$(@D)/pkgconfig/mysqlclient.pc
-	@env $(WITH_ORACLE) $(REMAKE) -s BUILD=$(@D) all
+	+@env $(WITH_ORACLE) $(REMAKE) -s BUILD=$(@D) all

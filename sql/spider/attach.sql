@@ -8,6 +8,10 @@
 DELIMITER //
 BEGIN NOT ATOMIC
     DECLARE partitions TEXT;
+    -- Workers read schema_versions to see whether this node answers, so it stays here.
+    DECLARE local_tables CURSOR FOR
+        SELECT table_name AS name FROM information_schema.tables
+        WHERE table_schema = DATABASE() AND engine = 'InnoDB' AND table_name != 'schema_versions';
 
     SELECT GROUP_CONCAT('PARTITION ', Server_name, ' REMOTE_SERVER = ', QUOTE(Server_name)
                         ORDER BY Server_name)
@@ -16,10 +20,14 @@ BEGIN NOT ATOMIC
         SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'CREATE SERVER home, shard1, shard2... first';
     END IF;
 
-    -- Workers read schema_versions to see whether this node answers, so it stays here.
-    FOR plain IN (SELECT table_name AS name FROM information_schema.tables
-                  WHERE table_schema = DATABASE() AND engine = 'InnoDB'
-                    AND table_name != 'schema_versions') DO
+    FOR plain IN local_tables DO
+        EXECUTE IMMEDIATE CONCAT('SELECT EXISTS (SELECT 1 FROM ', plain.name, ') INTO @has_rows');
+        IF @has_rows THEN
+            SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'this database has rows; attach a new one';
+        END IF;
+    END FOR;
+
+    FOR plain IN local_tables DO
         EXECUTE IMMEDIATE CONCAT(
             'ALTER TABLE ', plain.name, ' ENGINE = SPIDER REMOTE_DATABASE = ', QUOTE(DATABASE()),
             ' REMOTE_TABLE = ', QUOTE(plain.name),

@@ -44,7 +44,8 @@ def main():
         links = [link for owner in owners * (LINKS // OWNERS // 1000)
                  for link in create_many(owner, [realistic_link() for _ in range(1000)])]
         for start in range(0, LINKS, 5000):
-            file = Segment([Click(link["code"]) for link in links[start:start + 5000]]).leave_on(site)
+            clicks = [Click(link["code"]) for link in links[start:start + 5000]]
+            file = Segment(clicks).leave_on(site)
             eventually(lambda: not file.exists(), timeout=600)
         eventually(lambda: not site.sql("SELECT 1 FROM index_backlog LIMIT 1"), timeout=600)
 
@@ -58,7 +59,8 @@ def main():
             if size >= LINKS:
                 print(f"{table:16}{size / LINKS:6.0f} bytes a link, in {rows / LINKS:.1f} rows")
         cache = dict(re.findall(r"STAT (\w+) (\d+)", site.memcached.ask("stats")))
-        print(f"{'Memcached':16}{int(cache['bytes']) / int(cache['curr_items']):6.0f} bytes an entry")
+        entry = int(cache["bytes"]) / int(cache["curr_items"])
+        print(f"{'Memcached':16}{entry:6.0f} bytes an entry")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,8 @@ class Backend(MariaDB):
 
     def __init__(self, directory, options, host):
         directory.mkdir()
-        super().__init__(directory, [*options, f"--bind-address={host}"], free_port())
+        options = [*options, f"--bind-address={host}", "--innodb-lock-wait-timeout=10"]
+        super().__init__(directory, options, free_port())
         self.host = host
 
 
@@ -28,7 +29,6 @@ class Spider(MariaDB):
         self.backends = {name: Backend(directory / name, options, f"127.0.0.{number}")
                          for number, name in enumerate(["home", "shard1", "shard2"], start=2)}
         self.home, *self.shards = self.backends.values()
-        self.client_options = ["--no-defaults", "--user=root", f"--socket={self.socket}"]
 
     def command(self):
         server, _no_defaults, *options = super().command()
@@ -61,7 +61,10 @@ class Spider(MariaDB):
             site.configure({"mysql.hosts": server.socket})
             site.cli("migrate")
         site.configure({"mysql.hosts": hosts})
-        run("mariadb", *self.client_options, site.database,
+        self.attach(site.database)
+
+    def attach(self, database):
+        run("mariadb", "--no-defaults", "--user=root", f"--socket={self.socket}", database,
             input=(FILES / "attach.sql").read_text())
 
 
@@ -72,7 +75,10 @@ class Haproxy(Service):
         super().__init__("haproxy", spider.directory, spider.directory / "haproxy.sock")
         self.port = free_port()
         check = self.directory / "settle"
-        check.write_text(f"#!/bin/sh\nSPIDER_OPTIONS='{' '.join(spider.client_options)}' "
+        for statement in ("CREATE USER", "GRANT PROCESS ON *.* TO",
+                          "GRANT SELECT ON mysql.servers TO", "GRANT SELECT ON mysql.spider_xa TO"):
+            run_sql(spider, None, f"{statement} haproxy@localhost")
+        check.write_text(f"#!/bin/sh\nSPIDER_OPTIONS='--no-defaults -u haproxy -S {spider.socket}' "
                          f"exec {FILES}/settle\n")
         check.chmod(0o700)
         text = (FILES / "haproxy.cfg").read_text().replace(":3307", f":{self.port}")

@@ -27,7 +27,8 @@ def test_single_lines_reach_syslog_when_standard_error_goes_nowhere(lab):
     syslog.settimeout(30)
 
     # The workers get a /dev of their own, whose log is the socket above.
-    command = [program("unshare"), "--mount", *["--map-root-user"] * (not IS_ROOT), "sh", "-ec", f"""
+    as_root = [] if IS_ROOT else ["--map-root-user"]
+    command = [program("unshare"), "--mount", *as_root, "sh", "-ec", f"""
         touch {folder}/null
         mount --bind /dev/null {folder}/null
         mount --rbind {folder} /dev

@@ -47,6 +47,19 @@ def links_by_shard(site, owner, count=100):
     return shares
 
 
+def test_attaching_can_be_repeated_and_refuses_a_database_with_rows(spider_lab, site, owner):
+    code = owner.create()["code"]
+    site.mysql.attach(site.database)
+    assert owner.get(f"/links/{code}").status == 200
+
+    plain = spider_lab.site(migrate=False)
+    plain.cli("migrate")
+    plain.owner("kept")
+    with pytest.raises(AssertionError, match="has rows"):
+        plain.mysql.attach(plain.database)
+    assert plain.sql("SELECT name FROM users") == [("kept",)]
+
+
 def test_a_redirect_touches_one_shard(site, owner):
     shares = links_by_shard(site, owner)
     for shard in site.mysql.shards:
@@ -95,6 +108,18 @@ def test_a_dead_shard_takes_only_its_own_uncached_links(site, owner, proxy, stri
     eventually(all_is_back, timeout=60)
 
 
+def test_uncached_links_redirect_without_the_home_server(site, owner, proxy):
+    link = owner.create()
+    site.mysql.home.kill()
+    try:
+        eventually(lambda: proxy.cut_off() == {"home"}, timeout=30)
+        forget(site, link["code"])
+        assert site.head(link["short_url"]).location == link["url"]
+        assert owner.get("/links").status == 503
+    finally:
+        site.mysql.home.start()
+
+
 def test_the_promises_hold_while_each_server_is_killed(site, proxy):
     with Trial([site], site.owner(admin=True), seed=1) as trial:
         for server in site.mysql, site.mysql.home, site.mysql.shards[0]:
@@ -116,14 +141,16 @@ def test_a_fold_counts_once_wherever_its_commit_is_cut():
         owner = site.owner()
         codes = [code for share in links_by_shard(site, owner) for code in share]
 
-        cuts = [(b"xa commit", Relay.DROP, shard), (b"xa prepare", Relay.DROP_REPLY, shard),
+        cuts = [(b"xa commit", Relay.DROP, None), (b"xa prepare", Relay.DROP_REPLY, None),
+                (b"xa commit", Relay.DROP, shard), (b"xa prepare", Relay.DROP_REPLY, shard),
                 (b"xa commit", Relay.DROP, spider), (b"xa prepare", Relay.DROP_REPLY, spider)]
         for clicks, (statement, fate, victim) in enumerate(cuts, start=1):
             struck = strike_a_fold(relay, statement, fate, victim)
             file = Segment([Click(code) for code in codes]).leave_on(site)
             assert struck.wait(30)
-            victim.kill()
-            victim.start()
+            if victim:
+                victim.kill()
+                victim.start()
             eventually(lambda: not file.exists(), timeout=60)
 
             def all_agree():
