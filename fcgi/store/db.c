@@ -17,6 +17,7 @@ enum {
 typedef struct {
     DbConnection *connection;
     DbFailure failure; /* once it is not FINAL, the server has dropped the transaction */
+    bool is_stuck;     /* not rolled back. Spider refuses to after a deadlock */
 } Transaction;
 
 static _Thread_local Transaction *transaction;
@@ -138,9 +139,8 @@ static bool attempt_transaction(Transaction *open, DbTransactionBody *body, void
         open->failure = DB_FAILURE_RECONNECT;
 
     Problem rollback_problem;
-    if (open->failure != DB_FAILURE_RECONNECT &&
-        !db_connection_command(open->connection, "ROLLBACK", &rollback_problem))
-        open->failure = DB_FAILURE_RECONNECT;
+    open->is_stuck = open->failure == DB_FAILURE_RECONNECT ||
+                     !db_connection_command(open->connection, "ROLLBACK", &rollback_problem);
     return false;
 }
 
@@ -154,7 +154,7 @@ bool db_transaction(DbTransactionBody *body, void *context, Problem *problem)
         if (!open.connection)
             break;
         const bool is_committed = attempt_transaction(&open, body, context, problem);
-        db_pool_give_back(DB_PRIMARY, open.connection, open.failure != DB_FAILURE_RECONNECT);
+        db_pool_give_back(DB_PRIMARY, open.connection, !open.is_stuck);
         if (is_committed || open.failure != DB_FAILURE_RETRY_TRANSACTION)
             return is_committed;
         back_off(attempt);
