@@ -54,8 +54,8 @@ def test_a_second_run_changes_nothing(blank):
 def test_another_installs_account_is_left_alone_unless_it_is_named_as_existing(blank):
     password = r"it's a \ #password"
     run_sql(blank.mysql, None, f"CREATE DATABASE {blank.name}")
-    run_sql(blank.mysql, None, f"GRANT ALL ON {blank.name}.* TO {blank.name}@localhost "
-            "IDENTIFIED BY %s", password)
+    run_sql(blank.mysql, None, f"CREATE USER {blank.name}@localhost IDENTIFIED BY %s", password)
+    run_sql(blank.mysql, None, f"GRANT ALL ON {blank.name}.* TO {blank.name}@localhost")
 
     assert "--existing" in run_setup(blank, check=False).stderr
     assert "Access denied" in run_setup(blank, "--existing", stdin="wrong\n", check=False).stderr
@@ -65,8 +65,8 @@ def test_another_installs_account_is_left_alone_unless_it_is_named_as_existing(b
 
 
 def test_an_administrator_with_a_password_is_asked_for_it(blank):
-    run_sql(blank.mysql, None, f"GRANT ALL ON *.* TO dba{blank.name}@localhost "
-            "IDENTIFIED BY 'open' WITH GRANT OPTION")
+    run_sql(blank.mysql, None, f"CREATE USER dba{blank.name}@localhost IDENTIFIED BY 'open'")
+    run_sql(blank.mysql, None, f"GRANT ALL ON *.* TO dba{blank.name}@localhost WITH GRANT OPTION")
     refusal = run_setup(blank, "--mysql-admin", f"dba{blank.name}", check=False)
     assert "Access denied" in refusal.stderr
     run_setup(blank, "--mysql-admin", f"dba{blank.name}", stdin="open\n")

@@ -5,7 +5,9 @@ import hashlib
 import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
+import pymysql
 import pytest
 
 from harness import eventually
@@ -123,6 +125,13 @@ class TestSingleSignOn:
             assert not self.is_logged_in(each, each.get(path, headers=claims))
 
 
+def waits_for_a_table(site):
+    # Oracle's MySQL cannot list a statement that has binary parameters.
+    with suppress(pymysql.OperationalError):
+        return site.sql("SELECT 1 FROM information_schema.processlist "
+                        "WHERE db = DATABASE() AND state LIKE '%lock'")
+
+
 @pytest.mark.skipif(SERVER != "nginx", reason="about nginx's file")
 class TestNginx:
     def test_limit_req_stops_a_flood_of_writes_but_no_redirect(self, lab, site, owner):
@@ -141,10 +150,9 @@ class TestNginx:
                 ThreadPoolExecutor() as pool:
             # On a kept connection, which is the case that nginx is keenest to try again.
             assert owner.get("/links").status == 200
-            cursor.execute("LOCK TABLES api_keys WRITE")
+            cursor.execute("LOCK TABLES links WRITE")
             reply = pool.submit(owner.post, "/links", json={"url": "https://example.com/"})
-            eventually(lambda: site.sql("SELECT 1 FROM information_schema.processlist "
-                                        "WHERE db = DATABASE() AND state LIKE '%lock'"))
+            eventually(lambda: waits_for_a_table(site))
             site.workers.kill_worker(worker)
             cursor.execute("UNLOCK TABLES")
             assert reply.result().status == 503
