@@ -32,6 +32,8 @@ static void tune_process(void)
     /* Left alone, glibc keeps an arena a thread, each as large as its largest request. */
     mallopt(M_ARENA_MAX, MALLOC_ARENAS);
     mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES);
+    /* Freeing a request's 8 kB buffers would merge the fast bins each time. */
+    mallopt(M_MXFAST, 0);
     if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
         files.rlim_cur = files.rlim_max;
         setrlimit(RLIMIT_NOFILE, &files);

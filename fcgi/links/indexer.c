@@ -1,5 +1,6 @@
 #include "links/indexer.h"
 
+#include "links/bursts.h"
 #include "links/terms.h"
 #include "store/db.h"
 #include "store/link_index.h"
@@ -11,7 +12,6 @@ enum {
 };
 
 typedef struct {
-    UserId after_owner;
     UserId owner_id;
     guint count;
 } Batch;
@@ -23,8 +23,7 @@ static bool index_batch(void *context, Problem *problem)
     Batch *batch = context;
     g_autoptr(GArray) places = link_places_new();
 
-    batch->owner_id = batch->after_owner;
-    if (!link_backlog_take(&batch->owner_id, LINKS_A_BATCH, places, problem))
+    if (!link_backlog_take(batch->owner_id, LINKS_A_BATCH, places, problem))
         return false;
     batch->count = places->len;
 
@@ -45,24 +44,29 @@ static bool index_batch(void *context, Problem *problem)
     return link_index_add(terms, problem) && link_store_write_totals(links, false, problem);
 }
 
-bool links_index_backlog(Problem *problem)
+/* A batch for each owner in turn, so that one import delays nobody else. */
+static bool index_each_owner(bool *has_more, Problem *problem)
 {
-    Batch batch = {0};
-    bool has_more = false;
+    Batch batch = {.owner_id = OWNER_ANY};
 
-    /* A batch for each owner in turn, so that one import delays nobody else. */
-    while (!chores_are_stopping()) {
+    *has_more = false;
+    while (link_backlog_next_owner(&batch.owner_id, problem)) {
+        if (batch.owner_id == OWNER_ANY || chores_are_stopping())
+            return true;
+        if (burst_is_on(batch.owner_id))
+            continue;
         if (!db_transaction(index_batch, &batch, problem))
             return false;
-        has_more |= batch.count == LINKS_A_BATCH;
-        if (batch.owner_id != batch.after_owner) {
-            batch.after_owner = batch.owner_id;
-        } else if (has_more) {
-            batch.after_owner = 0;
-            has_more = false;
-        } else {
-            break;
-        }
+        *has_more |= batch.count == LINKS_A_BATCH;
+    }
+    return false;
+}
+
+bool links_index_backlog(Problem *problem)
+{
+    for (bool has_more = true; has_more;) {
+        if (!index_each_owner(&has_more, problem))
+            return false;
     }
     return true;
 }

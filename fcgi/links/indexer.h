@@ -5,5 +5,5 @@
 
 #include "support/problem.h"
 
-/* A chore. It returns when the backlog is empty. */
+/* A chore. It returns when the backlog is empty, but for a burst that is still going on. */
 bool links_index_backlog(Problem *problem);

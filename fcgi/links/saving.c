@@ -1,5 +1,6 @@
 #include "links/saving.h"
 
+#include "links/bursts.h"
 #include "links/terms.h"
 #include "store/click_history.h"
 #include "store/link_index.h"
@@ -31,6 +32,8 @@ bool links_save_new(GPtrArray *rows, Problem *problem)
         if (link->totals.clicks || link->totals.bot_clicks || link->totals.last_clicked_at)
             g_ptr_array_add(clicked, link);
     }
+    if (links->len > 0)
+        burst_note(((const Link *)links->pdata[0])->owner_id, links->len);
     return link_store_insert(rows, problem) && link_backlog_add(links, problem) &&
            link_store_write_totals(clicked, true, problem) && owner_tally_write(totals, problem);
 }

@@ -16,8 +16,8 @@ typedef struct {
     char name[256];
     char time_zone[64]; /* an IANA name */
     bool is_admin;
-    bool is_suspended; /* cannot log in or use keys; their links still redirect */
-    bool is_banned;    /* as suspended, and their links stop redirecting */
+    bool is_suspended;      /* cannot log in or use keys; their links still redirect */
+    bool is_banned;         /* as suspended, and their links stop redirecting */
     int64_t links_per_hour; /* 0 for no limit, or LIMIT_FROM_SETTINGS */
     int64_t max_links;      /* likewise */
     Timestamp created_at;

@@ -15,14 +15,15 @@ typedef enum {
     ACCESS_PAGE_ADMIN,
 } Access;
 
-/* Where the handler runs. Each lane has its own threads, so that a crowd in one starves no other. */
+/* Where the handler runs. Each lane has its own threads, so that a crowd in one starves no other.
+ */
 typedef enum {
     LANE_GENERAL,
-    LANE_LOOP,     /* on the event loop: small replies that touch no backend */
-    LANE_PASSWORD, /* hashes a password */
-    LANE_BULK,     /* imports, exports and other long work; takes bodies up to the upload limit */
-    LANE_CREATE,   /* requests that wait together share a commit */
-    LANE_VISIT,    /* redirects that need MySQL */
+    LANE_LOOP,      /* on the event loop: small replies that touch no backend */
+    LANE_PASSWORD,  /* hashes a password */
+    LANE_BULK,      /* imports, exports and other long work; takes bodies up to the upload limit */
+    LANE_CREATE,    /* requests that wait together share a commit */
+    LANE_VISIT,     /* redirects that need MySQL */
     LANE_SLOW_BODY, /* any request whose body is large or still arriving */
     LANE_COUNT,
 } Lane;

@@ -210,18 +210,20 @@ bool link_backlog_remove(const Link *link, Problem *problem)
         problem);
 }
 
-bool link_backlog_take(UserId *owner_id, int limit, GArray *places, Problem *problem)
+bool link_backlog_next_owner(UserId *owner_id, Problem *problem)
 {
     g_autoptr(DbRows) next =
         db_query("SELECT owner_id FROM index_backlog WHERE owner_id > ? ORDER BY owner_id LIMIT 1",
                  DB_ARGS(db_number(*owner_id)), problem);
-    if (!next || !db_next(next))
-        return next != NULL;
+    *owner_id = next && db_next(next) ? db_get_number(next, 0) : OWNER_ANY;
+    return next != NULL;
+}
 
-    *owner_id = db_get_number(next, 0);
+bool link_backlog_take(UserId owner_id, int limit, GArray *places, Problem *problem)
+{
     if (!read_places("SELECT 0, created_at, code FROM index_backlog WHERE owner_id = ? "
                      "ORDER BY created_at, code LIMIT ? FOR UPDATE",
-                     DB_ARGS(db_number(*owner_id), db_number(limit)), places, problem))
+                     DB_ARGS(db_number(owner_id), db_number(limit)), places, problem))
         return false;
 
     if (places->len == 0)
@@ -234,7 +236,7 @@ bool link_backlog_take(UserId *owner_id, int limit, GArray *places, Problem *pro
                      "AND (created_at < ? OR (created_at = ? AND code <= ?)) AND code IN (",
                      "?", ")");
     db_batch_bind_head(
-        batch, DB_ARGS(db_number(*owner_id), db_number(g_array_index(places, LinkPlace, 0).at),
+        batch, DB_ARGS(db_number(owner_id), db_number(g_array_index(places, LinkPlace, 0).at),
                        db_number(last->at), db_number(last->at), db_text(last->key)));
     for (guint i = 0; i < places->len; i++)
         db_batch_add(batch, DB_ARGS(db_text(g_array_index(places, LinkPlace, i).key)));

@@ -58,6 +58,7 @@ bool link_index_remove(const GArray *terms, Problem *problem);
 bool link_backlog_add(const GPtrArray *links, Problem *problem);
 /* Waits for an indexer that is working on this link. */
 bool link_backlog_remove(const Link *link, Problem *problem);
-/* Removes up to `limit` rows of the first owner above `*owner_id` who has any, and names that
- * owner. Their keys are appended to `places`; none means that there is no such owner. */
-bool link_backlog_take(UserId *owner_id, int limit, GArray *places, Problem *problem);
+/* Moves `*owner_id` on to the next owner who has rows, or to OWNER_ANY after the last. */
+bool link_backlog_next_owner(UserId *owner_id, Problem *problem);
+/* Removes up to `limit` of the owner's oldest rows, and fills the empty `places` with them. */
+bool link_backlog_take(UserId owner_id, int limit, GArray *places, Problem *problem);

@@ -5,8 +5,8 @@
 
 typedef struct {
     const char *name;
-    int interval_ms;    /* the pause between runs; the first starts at once */
-    bool once_per_host; /* skipped while another worker of this host is running it */
+    int interval_ms;               /* the pause between runs; the first starts at once */
+    bool once_per_host;            /* skipped while another worker of this host is running it */
     bool (*run)(Problem *problem); /* a failure is logged, and the next run tries again */
 } Chore;
 

@@ -1,16 +1,18 @@
 """The workloads that make links."""
 
 import csv
+import json
 import os
 import re
 import secrets
 import statistics
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from bench.load import CONNECTIONS, Round, write_creates
 from bench.measure import SiteTraffic, compare, report, seconds_of
-from bench.sites import create_links, made_up_links, new_site, wait_for_the_index
+from bench.sites import BATCH, made_up_links, new_site, wait_for_the_index
 from bench.yourls_source import YourlsSource
 
 
@@ -84,7 +86,6 @@ class Loader:
         self.file = lab.folder() / "links.csv"
 
     def prepare(self, count, first):
-        self.count, self.first = count, first
         write_csv(self.file, count, first)
 
 
@@ -97,8 +98,19 @@ class LoadData(Loader):
 
 
 class BulkCreate(Loader):
+    """Three clients, as the importers have three connections."""
+
+    def prepare(self, count, first):
+        links = list(made_up_links(count, first))
+        self.bodies = [json.dumps(links[start:start + BATCH]) for start in range(0, count, BATCH)]
+
     def load(self):
-        create_links(self.owner, self.count, self.first)
+        def post(body):
+            reply = self.owner.post("/links", body=body)
+            assert reply.body.count(b'"short_url"') == body.count('"url"'), reply
+
+        with ThreadPoolExecutor(3) as pool:
+            list(pool.map(post, self.bodies))
 
 
 class CsvImport(Loader):

@@ -91,7 +91,7 @@ def test_the_404_page_is_friendly_and_the_same_each_time(site):
 def test_a_preview_imports_nothing_until_it_is_confirmed(site, browser):
     page = upload(browser, f"Alias;URL;Notes\r\nfirst;{URL};x\r\nbad;javascript:1;y\r\n")
     assert (page.facts["To import"], page.facts["Refused"]) == ("1", "1")
-    assert "URL → url" in page.text and "line 3" in page.text
+    assert "URL → destination" in page.text and "line 3" in page.text
     assert site.get("/first").status == 404
     assert page.submit("Import 1 link").facts["Imported"] == "1"
     assert site.get("/first").location == URL
