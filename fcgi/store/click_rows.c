@@ -222,13 +222,14 @@ static size_t place_of(GHashTable *places, const char *key)
     return GPOINTER_TO_SIZE(g_hash_table_lookup(places, key));
 }
 
+/* It names `day` because Spider orders by the whole key, and fails if a part is not selected. */
 bool click_rows_count(const char *const *keys, size_t count, int64_t *day_counts, Problem *problem)
 {
     memset(day_counts, 0, count * sizeof *day_counts);
     for (size_t done = 0; done < count; done += ROWS_AT_ONCE) {
         g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
         g_autoptr(DbRows) rows = query_links(
-            "SELECT code, COUNT(*) FROM link_days FORCE INDEX (PRIMARY) WHERE code IN (",
+            "SELECT code, COUNT(day) FROM link_days FORCE INDEX (PRIMARY) WHERE code IN (",
             ") GROUP BY code", keys + done, MIN(count - done, ROWS_AT_ONCE), places, problem);
         if (!rows)
             return false;

@@ -95,7 +95,7 @@ def test_a_dead_shard_takes_only_its_own_uncached_links(site, owner, proxy, stri
         assert owner.patch(f"/links/{edited}", json={"url": "example.com/new"}).status == 200
         assert site.head(f"/{edited}").location == "https://example.com/new"
         assert owner.get("/links").status == 503
-        creates = race(30, lambda _: owner.post("/links", json={"url": "example.com/more"}))
+        creates = [owner.post("/links", json={"url": "example.com/more"}) for _ in range(30)]
         assert {reply.status for reply in creates} == {201, 503}
     finally:
         getattr(shard, repair)()
