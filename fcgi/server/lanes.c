@@ -65,7 +65,7 @@ void lanes_start(void)
     queues[LANE_PASSWORD] = job_queue_new((JobQueueShape){2, 64, 1, run_one});
     queues[LANE_BULK] = job_queue_new((JobQueueShape){2, 8, 1, run_one});
     queues[LANE_SLOW_BODY] = job_queue_new((JobQueueShape){2 * threads, 64, 1, run_one});
-    queues[LANE_CREATE] = job_queue_new((JobQueueShape){2, 1024, CREATES_A_BATCH, run_creates});
+    queues[LANE_CREATE] = job_queue_new((JobQueueShape){1, 1024, CREATES_A_BATCH, run_creates});
 }
 
 /* A guess from the raw request is enough: a wrong one only picks a less fitting lane. */
