@@ -3,7 +3,7 @@
 
 #include "clicks/agent.h"
 #include "clicks/country.h"
-#include "links/changes_board.h"
+#include "links/lookup/changes_board.h"
 #include "server/client.h"
 #include "store/db_watch.h"
 #include "store/memcached.h"

@@ -1,6 +1,6 @@
 #include "links/drafts.h"
 
-#include "links/codes.h"
+#include "links/codes/codes.h"
 #include "links/fields.h"
 #include "links/saving.h"
 #include "store/links.h"

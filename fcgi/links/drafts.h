@@ -1,7 +1,7 @@
 /* Giving new links their keys: what creating and importing share. */
 #pragma once
 
-#include "links/entries.h"
+#include "links/lookup/entries.h"
 #include "store/db.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "links/list.h"
 
-#include "links/candidates.h"
 #include "links/fields.h"
+#include "links/search/candidates.h"
 #include "store/links.h"
 #include "store/owner_totals.h"
 

@@ -1,8 +1,8 @@
 #include "links/purge.h"
 
-#include "links/indexer.h"
 #include "links/saving.h"
-#include "links/terms.h"
+#include "links/search/indexer.h"
+#include "links/search/terms.h"
 #include "store/db.h"
 #include "store/link_index.h"
 #include "store/link_requests.h"

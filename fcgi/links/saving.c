@@ -1,7 +1,7 @@
 #include "links/saving.h"
 
-#include "links/bursts.h"
-#include "links/terms.h"
+#include "links/search/bursts.h"
+#include "links/search/terms.h"
 #include "store/click_history.h"
 #include "store/link_index.h"
 #include "store/links.h"

@@ -1,7 +1,7 @@
 /* Writing links together with all that is kept beside them. Each runs inside a transaction. */
 #pragma once
 
-#include "links/entries.h"
+#include "links/lookup/entries.h"
 
 /* `rows` may hold pointers too. */
 bool links_save_new(GPtrArray *rows, Problem *problem);

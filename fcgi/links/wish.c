@@ -1,7 +1,7 @@
 #include "links/wish.h"
 
 #include "abuse/policy.h"
-#include "links/codes.h"
+#include "links/codes/codes.h"
 #include "links/field_values.h"
 #include "links/fields.h"
 #include "links/list.h"

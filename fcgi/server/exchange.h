@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "links/resolution.h"
+#include "links/lookup/resolution.h"
 #include "server/request.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "server/redirects.h"
 
-#include "links/entries.h"
-#include "links/hot_tier.h"
+#include "links/lookup/entries.h"
+#include "links/lookup/hot_tier.h"
 #include "server/failure.h"
 #include "server/job_queue.h"
 #include "server/lanes.h"

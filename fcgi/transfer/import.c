@@ -1,7 +1,7 @@
 /* The checks that all importers share. */
 #include "transfer/import.h"
 
-#include "links/codes.h"
+#include "links/codes/codes.h"
 #include "links/destination.h"
 #include "links/fields.h"
 #include "support/secrets.h"

@@ -1,6 +1,6 @@
 /* Only what this install wrote for a key decodes. Bytes that do bear its signature, as another
  * version's might, are refused or give an entry that a visit can use. */
-#include "links/verdict.h"
+#include "links/lookup/verdict.h"
 #include "support/secrets.h"
 
 #include "target.h"

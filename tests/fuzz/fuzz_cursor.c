@@ -1,5 +1,5 @@
 /* Any cursor is refused or names a place, and every place survives the trip through a cursor. */
-#include "links/filter.h"
+#include "links/search/filter.h"
 
 #include "target.h"
 

@@ -1,6 +1,6 @@
 /* Any path finds a route or is refused, and a visit asks for few keys, each of them possible.
  * The input is FastCGI parameters, one a line. */
-#include "links/resolution.h"
+#include "links/lookup/resolution.h"
 #include "server/client.h"
 #include "server/router.h"
 #include "server/visit.h"

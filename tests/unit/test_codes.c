@@ -1,5 +1,5 @@
 /* The code strategies, as far as they need no database. */
-#include "links/code_strategy.h"
+#include "links/codes/code_strategy.h"
 #include "support/settings.h"
 
 #include <setjmp.h>

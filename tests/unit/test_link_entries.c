@@ -1,6 +1,6 @@
 /* Cache entries, the order in which a typed code is looked up, and cursors. */
-#include "links/filter.h"
-#include "links/resolution.h"
+#include "links/lookup/resolution.h"
+#include "links/search/filter.h"
 #include "support/settings.h"
 
 #include <setjmp.h>

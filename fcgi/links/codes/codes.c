@@ -1,7 +1,7 @@
 /* Chooses the strategy and the length of a new code. */
-#include "links/codes.h"
+#include "links/codes/codes.h"
 
-#include "links/code_strategy.h"
+#include "links/codes/code_strategy.h"
 #include "support/settings.h"
 
 #include <stdatomic.h>

@@ -1,8 +1,8 @@
-#include "links/entries.h"
+#include "links/lookup/entries.h"
 
-#include "links/changes_board.h"
 #include "links/destination.h"
-#include "links/missed_changes.h"
+#include "links/lookup/changes_board.h"
+#include "links/lookup/missed_changes.h"
 #include "store/db_watch.h"
 #include "store/link_cache.h"
 #include "store/links.h"

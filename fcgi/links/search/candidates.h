@@ -2,7 +2,7 @@
  * Each step reads a bounded number of rows, however many links there are. */
 #pragma once
 
-#include "links/filter.h"
+#include "links/search/filter.h"
 
 typedef struct Candidates Candidates;
 

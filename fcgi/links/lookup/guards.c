@@ -1,4 +1,4 @@
-#include "links/guards.h"
+#include "links/lookup/guards.h"
 
 #include "abuse/throttle.h"
 #include "links/change.h"

@@ -1,6 +1,6 @@
 /* The strategies that need no storage: random, and a keyed hash of the owner and the destination.
  */
-#include "links/code_strategy.h"
+#include "links/codes/code_strategy.h"
 
 #include "support/secrets.h"
 #include "support/settings.h"

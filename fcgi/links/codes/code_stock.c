@@ -1,6 +1,6 @@
 /* The codes that this process has leased and not used yet. They are lost when it ends, which
  * leaves gaps and nothing worse. */
-#include "links/code_strategy.h"
+#include "links/codes/code_strategy.h"
 
 #include <pthread.h>
 #include <string.h>

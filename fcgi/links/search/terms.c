@@ -1,4 +1,4 @@
-#include "links/terms.h"
+#include "links/search/terms.h"
 
 #include "store/link_index.h"
 #include "support/secrets.h"

@@ -1,6 +1,6 @@
-#include "links/missed_changes.h"
+#include "links/lookup/missed_changes.h"
 
-#include "links/changes_board.h"
+#include "links/lookup/changes_board.h"
 #include "store/link_cache.h"
 
 #include <pthread.h>

@@ -1,4 +1,4 @@
-#include "links/changes_board.h"
+#include "links/lookup/changes_board.h"
 
 #include "support/host.h"
 

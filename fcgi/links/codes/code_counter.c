@@ -1,5 +1,5 @@
 /* The counter strategy: numbers leased from MySQL, put through a keyed permutation. */
-#include "links/code_strategy.h"
+#include "links/codes/code_strategy.h"
 
 #include "store/code_leases.h"
 #include "support/secrets.h"

@@ -1,7 +1,7 @@
-#include "links/resolution.h"
+#include "links/lookup/resolution.h"
 
-#include "links/entries.h"
 #include "links/fields.h"
+#include "links/lookup/entries.h"
 
 #include <string.h>
 

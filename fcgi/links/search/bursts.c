@@ -1,4 +1,4 @@
-#include "links/bursts.h"
+#include "links/search/bursts.h"
 
 #include "support/host.h"
 

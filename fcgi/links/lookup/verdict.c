@@ -1,4 +1,4 @@
-#include "links/verdict.h"
+#include "links/lookup/verdict.h"
 
 #include "abuse/policy.h"
 #include "clicks/agent.h"

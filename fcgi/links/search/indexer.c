@@ -1,7 +1,7 @@
-#include "links/indexer.h"
+#include "links/search/indexer.h"
 
-#include "links/bursts.h"
-#include "links/terms.h"
+#include "links/search/bursts.h"
+#include "links/search/terms.h"
 #include "store/db.h"
 #include "store/link_index.h"
 #include "store/links.h"

@@ -1,5 +1,5 @@
 /* The pool strategy: random codes, made and found free ahead of need, and leased in batches. */
-#include "links/code_strategy.h"
+#include "links/codes/code_strategy.h"
 
 #include "store/code_leases.h"
 

@@ -1,6 +1,6 @@
-#include "links/candidates.h"
+#include "links/search/candidates.h"
 
-#include "links/terms.h"
+#include "links/search/terms.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The interface between code_generate() and the ways of making a code. */
 #pragma once
 
-#include "links/codes.h"
+#include "links/codes/codes.h"
 
 enum {
     CODE_BATCH_SIZE = 1000,

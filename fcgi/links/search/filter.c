@@ -1,8 +1,8 @@
-#include "links/filter.h"
+#include "links/search/filter.h"
 
 #include "abuse/policy.h"
 #include "links/destination.h"
-#include "links/terms.h"
+#include "links/search/terms.h"
 #include "support/settings.h"
 
 #include <inttypes.h>

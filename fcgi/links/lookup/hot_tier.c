@@ -1,6 +1,6 @@
-#include "links/hot_tier.h"
+#include "links/lookup/hot_tier.h"
 
-#include "links/changes_board.h"
+#include "links/lookup/changes_board.h"
 #include "store/link_cache.h"
 #include "support/settings.h"
 
