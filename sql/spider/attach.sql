@@ -31,6 +31,8 @@ BEGIN NOT ATOMIC
         EXECUTE IMMEDIATE CONCAT(
             'ALTER TABLE ', plain.name, ' ENGINE = SPIDER REMOTE_DATABASE = ', QUOTE(DATABASE()),
             ' REMOTE_TABLE = ', QUOTE(plain.name),
+            -- The usual join for a list of keys scans this table under lock. A union is slower.
+            IF(plain.name = 'link_days', ' COMMENT = ''bka_mode "0"''', ''),
             IF(plain.name IN ('links', 'link_totals', 'link_terms', 'link_days', 'yourls_links'),
                CONCAT(' PARTITION BY KEY (code) (', partitions, ')'),
                ' REMOTE_SERVER = ''home'''));
