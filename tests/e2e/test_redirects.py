@@ -79,7 +79,8 @@ def test_not_found_is_not_cacheable_and_a_create_clears_it(site, owner):
         assert site.get(f"/{typed}").location == "https://example.com/soon"
 
 
-@pytest.mark.parametrize("path", ["/%FF", "/a%20b", "/" + "a" * 3000, "/-/nothing", "/-%2Fx/y"])
+@pytest.mark.parametrize("path",
+                         ["/%FF", "/a%20b", "/aaaaaaaaa" * 300, "/-/nothing", "/-%2Fx/y"])
 def test_a_path_that_no_link_can_have_is_not_found(site, path):
     assert site.get(path).status in (400, 404)  # lighttpd refuses some by itself
 
