@@ -42,7 +42,7 @@ static bool verify(const Account *account, const char *password, Problem *proble
             return true;
     } else {
         /* The same work as a check, so that the time tells nobody which names exist. */
-        g_autofree char *unused = password_hash(password, problem);
+        g_free(password_hash(password, problem));
     }
     return problem_set(problem, PROBLEM_UNAUTHENTICATED, "the name or the password is wrong");
 }

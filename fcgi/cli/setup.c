@@ -279,8 +279,7 @@ bool command_setup(int argc, char **argv, Problem *problem)
     if (!migrations_apply(&former_version, problem) || !backends_connect(problem) ||
         !create_admin(answers.admin, problem))
         return false;
-    printf("Next, start the workers (systemctl restart linklet) and set up the web server, as\n"
-           "install.md says. Then log in at %s/-/login\n",
-           settings->site.base_url);
+    printf("Next, %sset up the web server as install.md says.\nThen log in at %s/-/login\n",
+           geteuid() == 0 ? "run `systemctl restart linklet`, and " : "", settings->site.base_url);
     return true;
 }

@@ -69,7 +69,7 @@ class Site:
 
     def configure(self, settings: Mapping[str, object]) -> None:
         """Writes settings named like "site.threads", and keeps the others that the file has."""
-        file = configparser.ConfigParser(interpolation=None)
+        file = configparser.ConfigParser(interpolation=None, strict=False)
         file["site"] = {"secret": secrets.token_hex(32), "state_dir": "state"}
         try:
             file.read(self.config)
