@@ -112,7 +112,7 @@ static bool read_arguments(int argc, char **argv, const char *usage, FirstField 
             .arg_description = FIELD_OPTIONS[i].placeholder,
         };
     }
-    g_autoptr(GPtrArray) spelled = spell_out_switches(argc, argv, options);
+    G_GNUC_UNUSED g_autoptr(GPtrArray) spelled = spell_out_switches(argc, argv, options);
     arguments->fields = fields_being_read = json_object_new_object();
     if (!command_parse(&argc, &argv, usage, options, 1, 1, problem))
         return false;
