@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum {
-    MALLOC_ARENAS = 2,
+    MALLOC_ARENAS = 64,
     MMAP_THRESHOLD_BYTES = 256 * 1024,
 };
 
@@ -29,8 +29,9 @@ static void tune_process(void)
 {
     struct rlimit files;
 
-    /* Left alone, glibc keeps an arena a thread, each as large as its largest request. */
+    /* An arena for every thread: one that shared the loop's could be preempted with its lock. */
     mallopt(M_ARENA_MAX, MALLOC_ARENAS);
+    /* Left alone, it grows, and arenas then keep what their largest request took. */
     mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES);
     /* Freeing a request's 8 kB buffers would merge the fast bins each time. */
     mallopt(M_MXFAST, 0);
