@@ -8,6 +8,7 @@ enum {
     FEW_LINKS = 200,    /* sorted here sooner than walked */
     MANY_LINKS = 20000, /* a filter that matches more is dense enough to walk past the rest */
     MANY_BY_CLICKS = 3000,
+    RARER_CLUE_LINKS = 5000, /* read whole, sooner than walking a commoner clue past them */
     FEW_TERMS = 16,
     MAX_WORDS_TRIED = 6,
     MAX_PENDING = 1000,
@@ -133,6 +134,8 @@ static bool plan(Candidates *candidates, Problem *problem)
     /* A single term is walked as quickly as it is probed. */
     const bool is_one_term = clues->len == 1 && !g_array_index(clues, Clue, 0).is_prefix;
     if ((!is_one_term && !take_narrow_clue(candidates, clues, FEW_LINKS, &is_planned, problem)) ||
+        (clues->len > 1 &&
+         !take_narrow_clue(candidates, clues, RARER_CLUE_LINKS, &is_planned, problem)) ||
         (!by_clicks && !walk_a_clue(candidates, clues, &is_planned, problem)) ||
         !take_narrow_clue(candidates, clues, by_clicks ? MANY_BY_CLICKS : MANY_LINKS, &is_planned,
                           problem))
