@@ -32,13 +32,6 @@ const char *path_keeping(Request *request, const char *path, const char *const *
     return path;
 }
 
-const char *path_of_request(Request *request)
-{
-    if (!*request->raw_query)
-        return request->path;
-    return text_format(request, "%s?%s", request->path, request->raw_query);
-}
-
 static const char *path_with_key(Request *request, const char *above, const char *key,
                                  const char *below)
 {

@@ -9,8 +9,6 @@ const char *href(Request *request, const char *path);
 const char *path_with(Request *request, const char *path, const char *name, const char *value);
 /* Adds those of the NULL-terminated `names` that the request's own query has. */
 const char *path_keeping(Request *request, const char *path, const char *const *names);
-/* The request's own path and query. */
-const char *path_of_request(Request *request);
 
 /* A link's page, or one below it such as "/edit". */
 const char *path_of_link(Request *request, const char *key, const char *below);
