@@ -1,5 +1,5 @@
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O2 -g -flto=auto -fno-plt
 PACKAGES := fcgi mysqlclient libmemcached json-c glib-2.0 libsodium libqrencode libpng \
 	libmaxminddb yaml-0.1
 
@@ -32,8 +32,11 @@ $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE_FLAGS) -MMD -MP -c -o $@ $<
 
-# The compiler does not report files that the assembler includes.
-$(patsubst %.c,$(BUILD)/%.o,$(shell grep -l '^EMBED' $(SOURCES))): $(EMBEDDED)
+# The compiler does not report files that the assembler includes, and link-time optimisation would
+# part their labels from the code that uses them.
+EMBEDDERS := $(patsubst %.c,$(BUILD)/%.o,$(shell grep -l '^EMBED' $(SOURCES)))
+$(EMBEDDERS): $(EMBEDDED)
+$(EMBEDDERS): override CFLAGS += -fno-lto
 
 # A form feed ends each migration.
 $(BUILD)/migrations.sql: $(MIGRATIONS)

@@ -1,5 +1,7 @@
 #include "server/job_queue.h"
 
+#include "support/scheduling.h"
+
 #include <glib.h>
 #include <pthread.h>
 
@@ -50,6 +52,7 @@ static void *work(void *argument)
     JobQueue *queue = argument;
     g_autofree void **batch = g_new(void *, queue->shape.batch);
 
+    thread_set_patient(false);
     for (size_t count; (count = take(queue, batch)) > 0;)
         queue->shape.run(batch, count);
     return NULL;

@@ -7,6 +7,7 @@
 #include "server/redirects.h"
 #include "server/router.h"
 #include "support/log.h"
+#include "support/scheduling.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,6 +22,7 @@
 enum {
     EVENTS_A_ROUND = 256,
     REVIEW_MILLISECONDS = 100,
+    BUSY_REQUESTS_A_SECOND = 2000,
 };
 
 /* A stopping worker lets the web server close its connections, which conf/nginx does after an idle
@@ -37,6 +39,7 @@ static int mail;
 
 static int poller;
 static int64_t stopping_since;
+static int64_t requests_since_review;
 
 static sigset_t stop_signals(void)
 {
@@ -60,6 +63,7 @@ static void on_request(Exchange *exchange)
     Request *request = &exchange->request;
     Problem problem;
 
+    requests_since_review++;
     const bool is_routed =
         request_start(request, &exchange->fcgi)
             ? route_request(request, &problem)
@@ -120,6 +124,19 @@ static GTimeSpan idle_limit(int64_t now)
     return now - stopping_since < STOP_GRACE ? IDLE_WHEN_STOPPING : -G_TIME_SPAN_SECOND;
 }
 
+/* A busy loop that interrupted the web server for each request would cost both of them a switch of
+ * context each time. A quiet one must not wait behind the host's other work. */
+static void review_pace(GTimeSpan elapsed)
+{
+    static bool was_busy;
+    const bool is_busy = requests_since_review * G_USEC_PER_SEC / elapsed >= BUSY_REQUESTS_A_SECOND;
+
+    if (is_busy != was_busy)
+        thread_set_patient(is_busy);
+    was_busy = is_busy;
+    requests_since_review = 0;
+}
+
 /* Once the last request is answered, a slow MySQL must not keep the next worker from starting.
  * Whatever is left survives an exit as it would a kill. */
 static void *cut_tidying_short(void *unused G_GNUC_UNUSED)
@@ -149,6 +166,7 @@ bool loop_run(int listening_socket, Problem *problem)
 
         const int64_t now = g_get_monotonic_time();
         if (now - reviewed_at >= REVIEW_MILLISECONDS * G_TIME_SPAN_MILLISECOND) {
+            review_pace(now - reviewed_at);
             reviewed_at = now;
             redirects_review(now);
             exchanges_review(now, idle_limit(now));

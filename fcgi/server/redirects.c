@@ -43,7 +43,7 @@ static void advance(Exchange *exchange, GPtrArray *queue)
     Resolution *resolution = &exchange->resolution;
 
     while (resolution->wanted) {
-        LinkEntry *entry = hot_tier_get(resolution->wanted, g_get_monotonic_time());
+        LinkEntry *entry = hot_tier_get(resolution->wanted, exchange->request.arrived_at);
         if (!entry) {
             g_ptr_array_add(queue, exchange);
             return;
@@ -194,6 +194,7 @@ void redirects_review(int64_t now)
 
 void redirects_start(void)
 {
+    hot_tier_start();
     for_memcached = g_ptr_array_new();
     for_mysql = g_ptr_array_new();
     fetcher = job_queue_new((JobQueueShape){.threads = 1, .capacity = 1, .batch = 1, .run = fetch});

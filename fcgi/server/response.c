@@ -5,6 +5,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum {
+    /* What nginx takes in one read, with the headers; see conf/nginx/linklet-fastcgi.conf. */
+    SMALL_BODY_BYTES = 8192,
+};
+
 static bool has_header(const Request *request, const char *name)
 {
     const size_t length = strlen(name);
@@ -88,6 +93,9 @@ static void send_head(Request *request)
         if (!has_header(request, "X-Content-Type-Options"))
             response_header(request, "X-Content-Type-Options", "nosniff");
     }
+    /* So that a slow client holds nginx, and not a thread here. */
+    if (request->is_streaming || request->reply_body->len > SMALL_BODY_BYTES)
+        response_header(request, "X-Accel-Buffering", "yes");
     FCGX_PutS("Status: ", out);
     FCGX_PutStr(digits, sizeof digits, out);
     FCGX_PutS(status_phrase(status), out);

@@ -2,6 +2,7 @@
 
 #include "support/host.h"
 #include "support/log.h"
+#include "support/scheduling.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -50,6 +51,8 @@ static void pause_for(int milliseconds)
 static void *repeat(void *argument)
 {
     const Chore *chore = argument;
+
+    thread_set_patient(true);
     while (!is_stopping) {
         run_once(chore);
         pause_for(chore->interval_ms);
