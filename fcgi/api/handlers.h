@@ -9,3 +9,5 @@ Handler api_links_create, api_links_list, api_link_get, api_link_edit, api_link_
 
 /* api_links_create() for requests that share a commit. Each gets a reply or a problem. */
 void api_links_create_all(Request *const *requests, Problem *problems, size_t count);
+/* The same for api_yourls(), where each gets a reply. */
+void api_yourls_all(Request *const *requests, size_t count);

@@ -7,19 +7,25 @@
 #include "api/yourls_actions.h"
 #include "server/access.h"
 #include "server/client.h"
+#include "support/secrets.h"
 
 #include <string.h>
 
 static const struct {
     const char *name;
-    YourlsAction *run;
+    YourlsAction *run; /* NULL for the one that calls share */
     bool writes;
 } actions[] = {
-    {"shorturl", yourls_shorturl, true},    {"expand", yourls_expand, false},
-    {"url-stats", yourls_url_stats, false}, {"stats", yourls_stats, false},
-    {"db-stats", yourls_db_stats, false},   {"version", yourls_version, false},
-    {"update", yourls_update, true},        {"delete", yourls_delete, true},
-    {"geturl", yourls_geturl, false},       {"change_keyword", yourls_change_keyword, true},
+    {"shorturl", NULL, true},
+    {"expand", yourls_expand, false},
+    {"url-stats", yourls_url_stats, false},
+    {"stats", yourls_stats, false},
+    {"db-stats", yourls_db_stats, false},
+    {"version", yourls_version, false},
+    {"update", yourls_update, true},
+    {"delete", yourls_delete, true},
+    {"geturl", yourls_geturl, false},
+    {"change_keyword", yourls_change_keyword, true},
 };
 
 static bool authenticate_signature(Request *request, const YourlsSignature *signature,
@@ -61,17 +67,47 @@ static bool authenticate(Request *request, bool *can_write, Problem *problem)
                : problem_set(problem, PROBLEM_UNAUTHENTICATED, "no credentials");
 }
 
-static bool act(Request *request, YourlsReply *reply, Problem *problem)
+static bool has_same_parameter(const Request *a, const Request *b, const char *name)
 {
-    bool can_write = false;
-    if (!authenticate(request, &can_write, problem))
-        return false;
+    const char *first = yourls_parameter(a, name);
+    const char *second = yourls_parameter(b, name);
+    return first && second ? secret_equal(first, second) : first == second;
+}
+
+/* A busy client sends one signature, which is then looked up once a batch. */
+static bool signs_alike(Request *a, Request *b)
+{
+    return *request_text(a, "signature") && !yourls_parameter(a, "timestamp") &&
+           has_same_parameter(a, b, "signature") && has_same_parameter(a, b, "timestamp") &&
+           has_same_parameter(a, b, "hash") && strcmp(client_address(a), client_address(b)) == 0;
+}
+
+static bool authenticate_among(YourlsCall *call, const YourlsCall *first)
+{
+    for (const YourlsCall *other = first; other < call; other++) {
+        if (other->is_authenticated && signs_alike(call->request, other->request)) {
+            call->request->user = other->request->user;
+            call->can_write = other->can_write;
+            return true;
+        }
+    }
+    return authenticate(call->request, &call->can_write, &call->problem);
+}
+
+/* Adds the call to `shortening` if that is what it asks for. */
+static bool act(YourlsCall *call, GPtrArray *shortening)
+{
+    YourlsReply *reply = &call->reply;
+
     for (size_t i = 0; i < G_N_ELEMENTS(actions); i++) {
-        if (strcmp(request_text(request, "action"), actions[i].name) != 0)
+        if (strcmp(request_text(call->request, "action"), actions[i].name) != 0)
             continue;
-        if (actions[i].writes && !can_write)
-            return problem_set(problem, PROBLEM_FORBIDDEN, "this key is read-only");
-        return actions[i].run(request, reply, problem);
+        if (actions[i].writes && !call->can_write)
+            return problem_set(&call->problem, PROBLEM_FORBIDDEN, "this key is read-only");
+        if (actions[i].run)
+            return actions[i].run(call->request, reply, &call->problem);
+        g_ptr_array_add(shortening, call);
+        return true;
     }
     reply->simple = g_strdup("Unknown or missing \"action\" parameter");
     yourls_reply_status(reply, "errorCode", 400);
@@ -116,26 +152,52 @@ static void put_problem(Request *request, YourlsReply *reply, const Problem *pro
     }
 }
 
-bool api_yourls(Request *request, Problem *problem)
+static bool answer_without_a_call(Request *request)
 {
     response_header(request, "Access-Control-Allow-Origin", "*");
-    if (request->method == HTTP_OPTIONS) {
-        response_header(request, "Access-Control-Allow-Methods", "GET, POST");
-        response_header(request, "Access-Control-Allow-Headers",
-                        "Authorization, Content-Type, X-Api-Key, X-Requested-With");
-        response_header(request, "Access-Control-Max-Age", "86400");
-        return response_empty(request, 204);
-    }
-    if (yourls_refuse_callback(request))
-        return true;
+    if (request->method != HTTP_OPTIONS)
+        return yourls_refuse_callback(request);
 
-    g_auto(YourlsReply) reply = {.status = 200, .fields = json_object_new_object()};
-    if (!act(request, &reply, problem)) {
-        if (problem->kind == PROBLEM_UNAUTHENTICATED)
-            put_login_failure(request, &reply);
-        else
-            put_problem(request, &reply, problem);
+    response_header(request, "Access-Control-Allow-Methods", "GET, POST");
+    response_header(request, "Access-Control-Allow-Headers",
+                    "Authorization, Content-Type, X-Api-Key, X-Requested-With");
+    response_header(request, "Access-Control-Max-Age", "86400");
+    return response_empty(request, 204);
+}
+
+static void answer_call(YourlsCall *call)
+{
+    if (call->problem.kind == PROBLEM_UNAUTHENTICATED)
+        put_login_failure(call->request, &call->reply);
+    else if (call->problem.kind != PROBLEM_NONE)
+        put_problem(call->request, &call->reply, &call->problem);
+    yourls_reply_send(call->request, &call->reply);
+    yourls_reply_clear(&call->reply);
+}
+
+void api_yourls_all(Request *const *requests, size_t count)
+{
+    g_autofree YourlsCall *calls = g_new(YourlsCall, count);
+    g_autoptr(GPtrArray) shortening = g_ptr_array_new();
+    size_t call_count = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        if (answer_without_a_call(requests[i]))
+            continue;
+        YourlsCall *call = &calls[call_count++];
+        *call = (YourlsCall){.request = requests[i],
+                             .reply = {.status = 200, .fields = json_object_new_object()}};
+        call->is_authenticated = authenticate_among(call, calls);
+        if (call->is_authenticated && act(call, shortening))
+            call->problem.kind = PROBLEM_NONE;
     }
-    yourls_reply_send(request, &reply);
+    yourls_shorturl_all((YourlsCall *const *)shortening->pdata, shortening->len);
+    for (size_t i = 0; i < call_count; i++)
+        answer_call(&calls[i]);
+}
+
+bool api_yourls(Request *request, Problem *problem G_GNUC_UNUSED)
+{
+    api_yourls_all(&request, 1);
     return true;
 }

@@ -8,7 +8,17 @@
  * false, with the reply untouched. */
 typedef bool YourlsAction(Request *request, YourlsReply *reply, Problem *problem);
 
-YourlsAction yourls_shorturl;
+/* A request on its way through. */
+typedef struct {
+    Request *request;
+    bool is_authenticated;
+    bool can_write;
+    YourlsReply reply;
+    Problem problem; /* set in place of the reply */
+} YourlsCall;
+
+/* action=shorturl, for calls that share a commit. */
+void yourls_shorturl_all(YourlsCall *const *calls, size_t count);
 
 YourlsAction yourls_expand;
 YourlsAction yourls_url_stats;

@@ -4,6 +4,7 @@
 #include "api/yourls_links.h"
 #include "links/create.h"
 #include "links/destination.h"
+#include "links/reuse.h"
 #include "server/client.h"
 #include "support/settings.h"
 
@@ -79,56 +80,64 @@ static bool put_refusal(YourlsReply *reply, const char *keyword, const Problem *
     return true;
 }
 
-/* A client that asks for a short URL cannot use one that is guarded or leads elsewhere. */
-static bool is_open_to_all(const Link *link, Timestamp now)
+static bool wants_unique_url(const Request *request)
 {
-    const LinkControls *controls = &link->controls;
-    return link_state(link, now) == LINK_ACTIVE && !controls->password_hash &&
-           !controls->is_private && controls->max_clicks == 0 && controls->rule_count == 0;
+    return settings->yourls.unique_urls || strcmp(request_text(request, "source"), "plugin") == 0;
 }
 
-/* Wider than "reuse", which wants the same alias and expiry: in YOURLS any link to the URL wins. */
-static const Link *oldest_usable(const GPtrArray *links, Timestamp now)
+static LinkOrder order_of(Request *request)
 {
-    for (unsigned i = links->len; i > 0; i--)
-        if (is_open_to_all(links->pdata[i - 1], now))
-            return links->pdata[i - 1];
-    return NULL;
-}
-
-bool yourls_shorturl(Request *request, YourlsReply *reply, Problem *problem)
-{
-    const char *url = request_text(request, "url");
-    if (!*url) {
-        put_outcome(reply, 400, "error:nourl", "Missing or malformed URL");
-        return true;
-    }
-    const bool is_unique =
-        settings->yourls.unique_urls || strcmp(request_text(request, "source"), "plugin") == 0;
-    g_autoptr(GPtrArray) links =
-        is_unique ? yourls_links_to(request, url, problem) : link_array_new();
-    if (!links)
-        return false;
-    const Link *existing = oldest_usable(links, request->now);
-    if (existing) {
-        put_link(request, reply, existing, true);
-        return true;
-    }
-
-    g_autoptr(json_object) fields = json_object_new_object();
-    json_put_text(fields, "url", url);
-    yourls_put_title(fields, request_text(request, "title"));
-    json_put_bool(fields, "reuse", is_unique); /* settles a race */
-    /* PHP takes "0" for false, and some clients send it for "none". */
+    json_object *fields = json_object_new_object();
+    json_object *items = json_object_new_array_ext(1);
     const char *keyword = request_text(request, "keyword");
+
+    json_put_text(fields, "url", request_text(request, "url"));
+    yourls_put_title(fields, request_text(request, "title"));
+    json_put_bool(fields, "reuse", wants_unique_url(request));
+    /* PHP takes "0" for false, and some clients send it for "none". */
     if (*keyword && strcmp(keyword, "0") != 0)
         json_put_text(fields, "alias", keyword);
+    json_object_array_add(items, fields);
+    return (LinkOrder){.owner = request->user,
+                       .client_address = client_address(request),
+                       .items = items,
+                       .reuses_any_open = true};
+}
 
-    bool was_reused = false;
-    g_autoptr(Link) link =
-        link_create(&request->user, client_address(request), fields, &was_reused, problem);
-    if (!link)
-        return put_refusal(reply, keyword, problem);
-    put_link(request, reply, link, was_reused);
-    return true;
+/* In YOURLS a link to the URL wins over whatever else is wrong with the request. */
+static void answer_refused(YourlsCall *call, const Problem *refusal)
+{
+    Request *request = call->request;
+    const char *url = request_text(request, "url");
+    Problem unread;
+    g_autoptr(GPtrArray) links =
+        wants_unique_url(request) ? yourls_links_to(request, url, &unread) : NULL;
+    const Link *existing = links ? reuse_oldest_open(links, request->now) : NULL;
+
+    if (existing)
+        put_link(request, &call->reply, existing, true);
+    else if (!*url)
+        put_outcome(&call->reply, 400, "error:nourl", "Missing or malformed URL");
+    else if (!put_refusal(&call->reply, request_text(request, "keyword"), refusal))
+        call->problem = *refusal;
+}
+
+void yourls_shorturl_all(YourlsCall *const *calls, size_t count)
+{
+    g_autofree LinkOrder *orders = g_new(LinkOrder, count);
+    g_autofree LinkOrder **all = g_new(LinkOrder *, count);
+
+    for (size_t i = 0; i < count; i++) {
+        orders[i] = order_of(calls[i]->request);
+        all[i] = &orders[i];
+    }
+    links_create_all(all, count);
+    for (size_t i = 0; i < count; i++) {
+        const LinkOutcome *outcome = orders[i].outcomes;
+        if (outcome && outcome->link)
+            put_link(calls[i]->request, &calls[i]->reply, outcome->link, outcome->was_reused);
+        else
+            answer_refused(calls[i], outcome ? &outcome->problem : &orders[i].problem);
+        link_order_clear(&orders[i]);
+    }
 }

@@ -14,6 +14,7 @@
 enum {
     MALLOC_ARENAS = 64,
     MMAP_THRESHOLD_BYTES = 256 * 1024,
+    TRIM_THRESHOLD_BYTES = 1024 * 1024,
 };
 
 bool command_has_listener(void)
@@ -33,6 +34,8 @@ static void tune_process(void)
     mallopt(M_ARENA_MAX, MALLOC_ARENAS);
     /* Left alone, it grows, and arenas then keep what their largest request took. */
     mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES);
+    /* Or each batch of a long job would hand its memory back, and fault it in again. */
+    mallopt(M_TRIM_THRESHOLD, TRIM_THRESHOLD_BYTES);
     /* Freeing a request's 8 kB buffers would merge the fast bins each time. */
     mallopt(M_MXFAST, 0);
     if (getrlimit(RLIMIT_NOFILE, &files) == 0) {

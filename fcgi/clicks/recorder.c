@@ -5,6 +5,7 @@
 #include "clicks/segment_files.h"
 #include "support/log.h"
 #include "support/metrics.h"
+#include "support/timestamp.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -33,12 +34,6 @@ static struct {
     uint64_t unreported_losses;
 } recorder;
 
-static struct timespec deadline_after(int milliseconds)
-{
-    int64_t at = g_get_monotonic_time() + milliseconds * G_TIME_SPAN_MILLISECOND;
-    return (struct timespec){.tv_sec = at / G_USEC_PER_SEC, .tv_nsec = at % G_USEC_PER_SEC * 1000};
-}
-
 /* False once the deadline has passed. */
 static bool wait_for_change(const struct timespec *deadline)
 {
@@ -57,7 +52,7 @@ static bool turn_over(void)
     }
     if (!recorder.is_running || recorder.is_out_of_room)
         return false;
-    struct timespec deadline = deadline_after(STUCK_MS);
+    struct timespec deadline = deadline_after(STUCK_MS * G_TIME_SPAN_MILLISECOND);
     if (!wait_for_change(&deadline) && !recorder.spare)
         recorder.is_out_of_room = true;
     return true;
@@ -139,7 +134,7 @@ static void *keep(void *unused)
                 next_report_at = g_get_monotonic_time() + REPORT_EVERY_MS * G_TIME_SPAN_MILLISECOND;
                 report_losses(problem.detail);
             }
-            struct timespec deadline = deadline_after(RETRY_MS);
+            struct timespec deadline = deadline_after(RETRY_MS * G_TIME_SPAN_MILLISECOND);
             if (recorder.is_running)
                 wait_for_change(&deadline);
         }

@@ -3,7 +3,7 @@
 #include "abuse/allowance.h"
 #include "abuse/throttle.h"
 #include "links/fields.h"
-#include "links/wish.h"
+#include "links/reuse.h"
 #include "store/link_requests.h"
 
 #include <string.h>
@@ -66,6 +66,7 @@ static void job_start(Job *job, LinkOrder *order, const Link *source)
         /* A microsecond apart, so that a list shows them in the order given. */
         wish_read(&job->wishes[i], &order->owner, json_object_array_get_idx(order->items, i),
                   source, now + (Timestamp)i);
+        job->wishes[i].reuses_any_open = order->reuses_any_open;
         job->has_links |= job->wishes[i].draft.link != NULL;
         job->has_reuse |= job->wishes[i].draft.link && job->wishes[i].wants_reuse;
     }
@@ -147,7 +148,19 @@ static bool take_allowance(Job *const *jobs, size_t count, Problem *problem)
     return true;
 }
 
-static bool take_allowances(const GPtrArray *jobs, Problem *problem)
+static bool find_reused(Job *const *jobs, size_t count, Problem *problem)
+{
+    g_autoptr(GPtrArray) wishes = g_ptr_array_new();
+
+    for (size_t j = 0; j < count; j++) {
+        for (size_t i = 0; jobs[j]->has_reuse && i < jobs[j]->count; i++)
+            g_ptr_array_add(wishes, &jobs[j]->wishes[i]);
+    }
+    return reuse_find(wishes, problem);
+}
+
+static bool for_each_owner(const GPtrArray *jobs, bool (*step)(Job *const *, size_t, Problem *),
+                           Problem *problem)
 {
     Job *const *all = (Job *const *)jobs->pdata;
 
@@ -157,7 +170,7 @@ static bool take_allowances(const GPtrArray *jobs, Problem *problem)
         for (end = first + 1; end < jobs->len && all[end]->order->owner.id == owner_id &&
                               owner_id != OWNER_ANONYMOUS;)
             end++;
-        if (!take_allowance(all + first, end - first, problem))
+        if (!step(all + first, end - first, problem))
             return false;
     }
     return true;
@@ -206,18 +219,16 @@ static bool fulfil(Drafts *drafts, void *context, Problem *problem)
     /* Before reuse, so that no item counts on an earlier one whose alias is taken. */
     if (!drafts_claim(drafts, problem))
         return false;
-    for (guint j = 0; j < jobs->len; j++) {
-        Job *job = jobs->pdata[j];
-        clear_results(job->order);
-        if (job->has_reuse && !wishes_find_reused(job->wishes, job->count, problem))
-            return false;
-    }
+    for (guint j = 0; j < jobs->len; j++)
+        clear_results(((Job *)jobs->pdata[j])->order);
+    if (!for_each_owner(jobs, find_reused, problem))
+        return false;
     /* After the claims: if the request's first copy has just taken its alias, it is seen here. */
     for (guint j = 0; j < jobs->len; j++) {
         if (!replay_if_known(jobs->pdata[j], problem))
             return false;
     }
-    if (!take_allowances(jobs, problem) || !drafts_save(drafts, problem))
+    if (!for_each_owner(jobs, take_allowance, problem) || !drafts_save(drafts, problem))
         return false;
     for (guint j = 0; j < jobs->len; j++) {
         if (is_open(jobs->pdata[j]) && !conclude(jobs->pdata[j], problem))
@@ -290,7 +301,8 @@ static void commit_alone(Job *job)
     commit_jobs(one, &problem);
 }
 
-/* Reuse waits on other requests, and a repeated key must see its first use committed. */
+/* A repeated key must see its first use committed, and no other order may reuse a link that a
+ * replay then leaves unmade. */
 static bool can_share(const Job *job, const GPtrArray *others)
 {
     for (guint j = 0; job->order->idempotency_key && j < others->len; j++) {
@@ -298,7 +310,7 @@ static bool can_share(const Job *job, const GPtrArray *others)
         if (memcmp(&other->receipt.key, &job->receipt.key, sizeof job->receipt.key) == 0)
             return false;
     }
-    return !job->has_reuse;
+    return !job->has_reuse || !job->order->idempotency_key;
 }
 
 static void create_all(LinkOrder *const *orders, size_t count, const Link *source)

@@ -19,6 +19,7 @@ typedef struct {
     const char *client_address;  /* limits anonymous visitors; never stored in the clear */
     json_object *items;          /* an array of field objects, owned */
     const char *idempotency_key; /* or NULL */
+    bool reuses_any_open; /* "reuse" takes the oldest link that anybody may follow, as in YOURLS */
 
     Problem problem;       /* set if the whole order failed */
     LinkOutcome *outcomes; /* one for each item; NULL if the order failed or was replayed */

@@ -4,9 +4,6 @@
 #include "links/codes/codes.h"
 #include "links/field_values.h"
 #include "links/fields.h"
-#include "links/list.h"
-#include "store/link_requests.h"
-#include "store/links.h"
 #include "support/settings.h"
 
 #include <string.h>
@@ -143,81 +140,4 @@ void wish_clear(Wish *wish)
     link_free(wish->draft.in_the_way);
     link_free(wish->reused);
     g_free(wish->draft.domain);
-}
-
-/* A link is reused only where it does what was asked: a request for a guarded or a short-lived
- * link must not get an open one, nor the other way round. */
-static bool satisfies(const Link *found, const Wish *wish)
-{
-    const Link *wanted = wish->draft.link;
-    g_autofree char *domain = link_key_domain(found->key);
-
-    if (found->owner_id != wanted->owner_id || strcmp(found->url, wanted->url) != 0 ||
-        g_strcmp0(domain, wish->draft.domain) != 0 ||
-        link_state(found, wanted->created_at) != link_state(wanted, wanted->created_at))
-        return false;
-
-    g_autofree char *found_controls = link_controls_encode(&found->controls);
-    g_autofree char *wanted_controls = link_controls_encode(&wanted->controls);
-    return g_strcmp0(found_controls, wanted_controls) == 0 &&
-           (found->expires_at == wanted->expires_at ||
-            (wanted->expires_at && !wish->names_expiry)) &&
-           (wish->draft.is_drawn ? strlen(link_key_code(found->key)) >= (size_t)wish->draft.length
-                                 : g_ascii_strcasecmp(found->key, wanted->key) == 0);
-}
-
-static bool find_stored(Wish *wish, const Digest *destination, Problem *problem)
-{
-    const Link *wanted = wish->draft.link;
-    g_autofree char *last_key = reused_destination_lock(wanted->owner_id, destination, problem);
-    if (!last_key)
-        return false;
-
-    /* The index may be behind after an import, and this row never is. */
-    g_autoptr(Link) last = *last_key ? link_store_find(last_key, LINK_READ_TOTALS, problem) : NULL;
-    if (last && satisfies(last, wish)) {
-        wish->reused = g_steal_pointer(&last);
-        return true;
-    }
-    g_auto(LinkPage) page = {0};
-    if (!links_list(&(LinkQuery){.owner_id = wanted->owner_id, .url = wanted->url}, &page, problem))
-        return false;
-    for (guint i = page.links->len; i-- > 0 && !wish->reused;) {
-        if (satisfies(page.links->pdata[i], wish))
-            wish->reused = g_ptr_array_steal_index(page.links, i);
-    }
-    return true;
-}
-
-static const Wish *find_twin(const Wish *wishes, const Wish *wish)
-{
-    for (const Wish *earlier = wishes; earlier < wish; earlier++) {
-        if (earlier->draft.link && earlier->draft.is_wanted &&
-            strcmp(earlier->draft.link->url, wish->draft.link->url) == 0 &&
-            satisfies(earlier->draft.link, wish))
-            return earlier;
-    }
-    return NULL;
-}
-
-bool wishes_find_reused(Wish *wishes, size_t count, Problem *problem)
-{
-    for (Wish *wish = wishes; wish < wishes + count; wish++) {
-        const Link *link = wish->draft.link;
-        g_clear_pointer(&wish->reused, link_free);
-        wish->twin = NULL;
-        if (!link || !wish->wants_reuse)
-            continue;
-
-        const Digest destination = digest_plain(link->url, strlen(link->url));
-        if (!find_stored(wish, &destination, problem))
-            return false;
-        wish->twin = wish->reused ? NULL : find_twin(wishes, wish);
-        wish->draft.is_wanted &= !wish->reused && !wish->twin;
-        if ((wish->reused || wish->draft.is_wanted) &&
-            !reused_destination_set(link->owner_id, &destination,
-                                    (wish->reused ? wish->reused : link)->key, problem))
-            return false;
-    }
-    return true;
 }

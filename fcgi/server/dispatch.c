@@ -73,16 +73,22 @@ void dispatch_creates(Request *const *requests, size_t count)
 {
     g_autofree Request **admitted = g_new(Request *, count);
     g_autofree Problem *problems = g_new0(Problem, count);
+    g_autoptr(GPtrArray) yourls_calls = g_ptr_array_new();
     size_t admitted_count = 0;
 
     for (size_t i = 0; i < count; i++) {
+        Request *request = requests[i];
+        const bool is_yourls = request->route->handle == api_yourls;
         Problem problem = {0};
-        if (check_caller_among(requests[i], admitted, admitted_count, &problem) &&
-            read_input(requests[i], &problem))
-            admitted[admitted_count++] = requests[i];
+        if ((!is_yourls && !check_caller_among(request, admitted, admitted_count, &problem)) ||
+            !read_input(request, &problem))
+            failure_reply(request, &problem);
+        else if (is_yourls)
+            g_ptr_array_add(yourls_calls, request);
         else
-            failure_reply(requests[i], &problem);
+            admitted[admitted_count++] = request;
     }
+    api_yourls_all((Request *const *)yourls_calls->pdata, yourls_calls->len);
     api_links_create_all(admitted, problems, admitted_count);
     for (size_t i = 0; i < admitted_count; i++) {
         if (problems[i].kind != PROBLEM_NONE)

@@ -1,6 +1,7 @@
 #include "server/job_queue.h"
 
 #include "support/scheduling.h"
+#include "support/timestamp.h"
 
 #include <glib.h>
 #include <pthread.h>
@@ -13,6 +14,7 @@ struct JobQueue {
     pthread_t *threads;
     unsigned thread_count;
     unsigned idle_count;
+    unsigned awaited; /* how many jobs a lingering thread would like */
     bool is_closed;
 };
 
@@ -29,10 +31,24 @@ JobQueue *job_queue_new(JobQueueShape shape)
     return queue;
 }
 
+/* A crowd whose jobs were just done is likely to send as many again. */
+static void linger(JobQueue *queue, size_t just_done)
+{
+    const struct timespec deadline = deadline_after(queue->shape.linger);
+
+    queue->awaited = MIN(queue->jobs->len + just_done, queue->shape.batch);
+    while (queue->jobs->len < queue->awaited &&
+           pthread_cond_clockwait(&queue->has_jobs, &queue->lock, CLOCK_MONOTONIC, &deadline) == 0)
+        continue;
+    queue->awaited = 0;
+}
+
 /* 0 once the queue is closed and empty. */
-static size_t take(JobQueue *queue, void **batch)
+static size_t take(JobQueue *queue, void **batch, size_t just_done)
 {
     pthread_mutex_lock(&queue->lock);
+    if (queue->shape.linger && just_done > 1)
+        linger(queue, just_done);
     queue->idle_count++;
     while (queue->jobs->len == 0 && !queue->is_closed)
         pthread_cond_wait(&queue->has_jobs, &queue->lock);
@@ -53,7 +69,7 @@ static void *work(void *argument)
     g_autofree void **batch = g_new(void *, queue->shape.batch);
 
     thread_set_patient(false);
-    for (size_t count; (count = take(queue, batch)) > 0;)
+    for (size_t count = 0; (count = take(queue, batch, count)) > 0;)
         queue->shape.run(batch, count);
     return NULL;
 }
@@ -69,8 +85,10 @@ bool job_queue_push(JobQueue *queue, void *job)
     const bool has_room = queue->jobs->len < queue->shape.capacity && queue->thread_count > 0;
     if (has_room)
         g_ptr_array_add(queue->jobs, job);
+    const bool is_enough = queue->jobs->len >= queue->awaited;
     pthread_mutex_unlock(&queue->lock);
-    pthread_cond_signal(&queue->has_jobs);
+    if (is_enough)
+        pthread_cond_signal(&queue->has_jobs);
     return has_room;
 }
 

@@ -2,6 +2,7 @@
  * GLib's thread pool has neither a bound nor batches. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -10,6 +11,8 @@ typedef struct {
     unsigned capacity; /* of jobs that wait */
     unsigned batch;    /* the most that one call of `run` gets */
     void (*run)(void *const *jobs, size_t count);
+    /* For one thread: after a batch of several, how long it waits for the next to fill. */
+    GTimeSpan linger;
 } JobQueueShape;
 
 typedef struct JobQueue JobQueue;

@@ -1,5 +1,6 @@
 #include "server/lanes.h"
 
+#include "api/handlers.h"
 #include "server/access.h"
 #include "server/dispatch.h"
 #include "server/failure.h"
@@ -15,6 +16,8 @@ enum {
     SMALL_CREATE_BYTES = 8192,
 };
 
+/* Most of a commit's cost is the same for one link as for twenty. */
+static const GTimeSpan CREATE_LINGER = 1500;
 /* Its client has probably given up, and the work would only delay those behind it. */
 static const GTimeSpan LONGEST_WAIT = 20 * G_TIME_SPAN_SECOND;
 static const Problem OVERLOADED = {PROBLEM_UNAVAILABLE,
@@ -56,28 +59,29 @@ static void run_creates(void *const *jobs, size_t count)
     hand_back(jobs, count);
 }
 
+static JobQueue *one_by_one(unsigned threads, unsigned capacity)
+{
+    return job_queue_new(
+        (JobQueueShape){.threads = threads, .capacity = capacity, .batch = 1, .run = run_one});
+}
+
 void lanes_start(void)
 {
     const unsigned threads = settings->site.threads;
 
-    queues[LANE_GENERAL] = job_queue_new((JobQueueShape){threads, 256, 1, run_one});
-    queues[LANE_VISIT] = job_queue_new((JobQueueShape){threads, 256, 1, run_one});
-    queues[LANE_PASSWORD] = job_queue_new((JobQueueShape){2, 64, 1, run_one});
-    queues[LANE_BULK] = job_queue_new((JobQueueShape){2, 8, 1, run_one});
-    queues[LANE_SLOW_BODY] = job_queue_new((JobQueueShape){2 * threads, 64, 1, run_one});
-    queues[LANE_CREATE] = job_queue_new((JobQueueShape){1, 1024, CREATES_A_BATCH, run_creates});
+    queues[LANE_GENERAL] = one_by_one(threads, 256);
+    queues[LANE_VISIT] = one_by_one(threads, 256);
+    queues[LANE_PASSWORD] = one_by_one(2, 64);
+    queues[LANE_BULK] = one_by_one(2, 8);
+    queues[LANE_SLOW_BODY] = one_by_one(2 * threads, 64);
+    queues[LANE_CREATE] =
+        job_queue_new((JobQueueShape){1, 1024, CREATES_A_BATCH, run_creates, CREATE_LINGER});
 }
 
 /* A guess from the raw request is enough: a wrong one only picks a less fitting lane. */
-static bool mentions_a_password(const Exchange *exchange)
+static bool mentions(const Exchange *exchange, const char *text)
 {
-    static const char *const spellings[] = {"password=", "\"password\""};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++) {
-        if (memmem(exchange->peeked, exchange->size, spellings[i], strlen(spellings[i])))
-            return true;
-    }
-    return false;
+    return memmem(exchange->peeked, exchange->size, text, strlen(text));
 }
 
 Lane lanes_choose(const Exchange *exchange)
@@ -91,10 +95,16 @@ Lane lanes_choose(const Exchange *exchange)
     if (route->lane != LANE_GENERAL && route->lane != LANE_CREATE)
         return route->lane;
     /* The API and yourls-api.php take a password among their fields. */
-    if (!access_is_page(route) && mentions_a_password(exchange))
+    if (!access_is_page(route) &&
+        (mentions(exchange, "password=") || mentions(exchange, "\"password\"")))
         return LANE_PASSWORD;
-    return route->lane == LANE_CREATE && exchange->size > SMALL_CREATE_BYTES ? LANE_SLOW_BODY
-                                                                             : route->lane;
+
+    const bool is_small = exchange->size <= SMALL_CREATE_BYTES;
+    if (route->lane == LANE_CREATE)
+        return is_small ? LANE_CREATE : LANE_SLOW_BODY;
+    return route->handle == api_yourls && is_small && mentions(exchange, "action=shorturl")
+               ? LANE_CREATE
+               : LANE_GENERAL;
 }
 
 void lanes_submit(Exchange *exchange, Lane lane)

@@ -20,7 +20,7 @@ enum {
     DEFAULT_PORT = 3306,
     /* Prepared statements take memory on both sides, in proportion to their text. */
     MAX_STATEMENTS = 100,
-    MAX_STATEMENT_BYTES = 24 * 1024,
+    MAX_STATEMENT_BYTES = 48 * 1024,
     CELL_BYTES = 512,
 };
 
@@ -50,8 +50,9 @@ enum {
 
 struct DbConnection {
     MYSQL *mysql;
-    int socket; /* a duplicate, which stays valid when the library closes its own */
-    GHashTable *statements;
+    int socket;             /* a duplicate, which stays valid when the library closes its own */
+    GHashTable *statements; /* by their text */
+    GQueue by_use;          /* the same, with the latest first */
     size_t statement_bytes;
     DbFailure failure;
 };
@@ -64,6 +65,8 @@ typedef struct {
 } Cell;
 
 typedef struct {
+    char *sql;
+    GList place;
     MYSQL_STMT *handle;
     Cell *cells; /* kept, since Oracle's library writes to them when the statement runs again */
 } Statement;
@@ -157,6 +160,7 @@ static void close_statement(void *pointer)
     Statement *statement = pointer;
     mysql_stmt_close(statement->handle);
     g_free(statement->cells);
+    g_free(statement->sql);
     g_free(statement);
 }
 
@@ -172,8 +176,7 @@ DbConnection *db_connection_open(const DbServer *server, Problem *problem)
     g_autoptr(DbConnection) connection = g_new0(DbConnection, 1);
     MYSQL *mysql = connection->mysql = mysql_init(NULL);
     connection->socket = -1;
-    connection->statements =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, close_statement);
+    connection->statements = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, close_statement);
     set_options(mysql, server, &address);
     if (!mysql_real_connect(mysql, address.is_socket ? "localhost" : address.name, server->user,
                             server->password, server->database, address.port,
@@ -202,25 +205,37 @@ void db_connection_close(DbConnection *connection)
     g_free(connection);
 }
 
+static void make_room_for_a_statement(DbConnection *connection)
+{
+    while (connection->by_use.length >= MAX_STATEMENTS ||
+           connection->statement_bytes > MAX_STATEMENT_BYTES) {
+        const Statement *stalest = g_queue_pop_tail_link(&connection->by_use)->data;
+        connection->statement_bytes -= strlen(stalest->sql);
+        g_hash_table_remove(connection->statements, stalest->sql);
+    }
+}
+
 static Statement *prepare(DbConnection *connection, const char *sql, Problem *problem)
 {
     Statement *statement = g_hash_table_lookup(connection->statements, sql);
-    if (statement)
+    if (statement) {
+        g_queue_unlink(&connection->by_use, &statement->place);
+        g_queue_push_head_link(&connection->by_use, &statement->place);
         return statement;
-
-    if (g_hash_table_size(connection->statements) >= MAX_STATEMENTS ||
-        connection->statement_bytes > MAX_STATEMENT_BYTES) {
-        g_hash_table_remove_all(connection->statements);
-        connection->statement_bytes = 0;
     }
-    statement = g_new0(Statement, 1);
-    statement->handle = mysql_stmt_init(connection->mysql);
+
+    make_room_for_a_statement(connection);
+    statement = g_new(Statement, 1);
+    *statement = (Statement){.sql = g_strdup(sql),
+                             .place.data = statement,
+                             .handle = mysql_stmt_init(connection->mysql)};
     if (mysql_stmt_prepare(statement->handle, sql, strlen(sql)) != 0) {
         fail_statement(connection, statement->handle, problem);
         close_statement(statement);
         return NULL;
     }
-    g_hash_table_insert(connection->statements, g_strdup(sql), statement);
+    g_hash_table_insert(connection->statements, statement->sql, statement);
+    g_queue_push_head_link(&connection->by_use, &statement->place);
     connection->statement_bytes += strlen(sql);
     return statement;
 }

@@ -4,8 +4,9 @@
 enum {
     /* MariaDB plans a longer IN list as a join, and a packet may be as small as 4 MB. */
     MAX_ROWS = 500,
-    MAX_VALUES = 2400,
+    MAX_VALUES = 2000,
     MAX_BYTES = 1024 * 1024,
+    ANY_NUMBER_OF_ROWS = 64,
 };
 
 struct DbBatch {
@@ -41,12 +42,16 @@ DbBatch *db_batch_new_any(const char *head, const char *row, const char *tail)
 static size_t copy_values(DbBatch *batch, const DbValue *args)
 {
     size_t count = 0;
-    for (; args[count].type != DB_END; count++) {
-        DbValue value = args[count];
-        if (value.bytes)
-            value.bytes =
-                g_string_chunk_insert_len(batch->copies, value.bytes, (gssize)value.length);
-        g_array_append_val(batch->values, value);
+    while (args[count].type != DB_END)
+        count++;
+
+    const guint first = batch->values->len;
+    g_array_append_vals(batch->values, args, count);
+    DbValue *values = &g_array_index(batch->values, DbValue, first);
+    for (DbValue *value = values; value < values + count; value++) {
+        if (value->bytes)
+            value->bytes =
+                g_string_chunk_insert_len(batch->copies, value->bytes, (gssize)value->length);
     }
     return count;
 }
@@ -62,25 +67,36 @@ void db_batch_add(DbBatch *batch, const DbValue *args)
     batch->row_width = copy_values(batch, args);
 }
 
+/* Each number of rows is a statement to prepare and keep, so long ones come in few lengths. */
+static size_t rows_of_a_part(size_t rows_left, size_t row_width)
+{
+    const size_t most = MIN(MAX_ROWS, MAX_VALUES / row_width);
+
+    if (rows_left >= most || rows_left <= ANY_NUMBER_OF_ROWS)
+        return MIN(rows_left, most);
+    return (size_t)1 << (g_bit_storage(rows_left) - 1);
+}
+
 /* Runs as many rows from `*next` on as fit one statement, and moves `*next` past them. */
 static DbRows *run_part(const DbBatch *batch, size_t *next, Problem *problem)
 {
     const DbValue *values = (const DbValue *)batch->values->data;
     g_autoptr(GString) sql = g_string_new(batch->head);
     g_autoptr(GArray) args = g_array_new(TRUE, FALSE, sizeof(DbValue)); /* zeroes are DB_END */
+    const size_t first = *next;
+    const size_t most =
+        rows_of_a_part((batch->values->len - first) / batch->row_width, batch->row_width);
     size_t bytes = 0;
 
-    g_array_append_vals(args, values, batch->head_width);
-    for (size_t rows = 0; *next < batch->values->len && rows < MAX_ROWS && args->len < MAX_VALUES &&
-                          bytes < MAX_BYTES;
-         rows++) {
+    for (size_t rows = 0; rows < most && bytes < MAX_BYTES; rows++) {
         g_string_append(sql, rows ? batch->joint : "");
         g_string_append(sql, batch->row);
-        g_array_append_vals(args, values + *next, batch->row_width);
         for (size_t i = 0; i < batch->row_width; i++)
             bytes += values[(*next)++].length;
     }
     g_string_append(sql, batch->tail);
+    g_array_append_vals(args, values, batch->head_width);
+    g_array_append_vals(args, values + first, *next - first);
     return db_query(sql->str, (const DbValue *)args->data, problem);
 }
 

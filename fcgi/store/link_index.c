@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+#define MAX_PENDING "1000"
+#define MAX_PROBED_ROWS 2000
+
 static void clear_place(void *place)
 {
     g_free(((LinkPlace *)place)->key);
@@ -86,16 +89,71 @@ bool link_index_match(UserId owner_id, const char *prefix, int limit, GArray *pl
         places, problem);
 }
 
-bool link_index_pending(UserId owner_id, const char *url, int limit, GArray *places,
-                        Problem *problem)
+bool link_index_pending(UserId owner_id, const char *url, GArray *places, Problem *problem)
 {
-    return read_places(
-        "SELECT 0, created_at, code FROM (SELECT created_at, code, url_hash FROM index_backlog "
-        "WHERE owner_id BETWEEN ? AND ? ORDER BY owner_id DESC, created_at DESC LIMIT ?) newest "
-        "WHERE ? OR url_hash = ?",
-        DB_ARGS(db_number(owner_id), db_number(owner_id == OWNER_ANY ? INT64_MAX : owner_id),
-                db_number(limit), db_number(!url), db_number(url ? g_str_hash(url) : 0)),
-        places, problem);
+    const DbValue first = db_number(owner_id);
+    const DbValue last = db_number(owner_id == OWNER_ANY ? INT64_MAX : owner_id);
+    g_autoptr(DbRows) rows = db_query(
+        "SELECT created_at, code, url_hash FROM index_backlog WHERE owner_id BETWEEN ? AND ? "
+        "ORDER BY owner_id DESC, created_at DESC LIMIT " MAX_PENDING,
+        DB_ARGS(first, last), problem);
+    const int64_t url_hash = url ? g_str_hash(url) : 0;
+
+    while (rows && db_next(rows)) {
+        if (url && db_get_number(rows, 2) != url_hash)
+            continue;
+        const LinkPlace place = {0, db_get_number(rows, 0), g_strdup(db_get_text(rows, 1))};
+        g_array_append_val(places, place);
+    }
+    return rows != NULL;
+}
+
+static void clear_probe(void *probe)
+{
+    g_free(((UrlProbe *)probe)->term);
+}
+
+GArray *url_probes_new(void)
+{
+    GArray *probes = g_array_new(FALSE, FALSE, sizeof(UrlProbe));
+    g_array_set_clear_func(probes, clear_probe);
+    return probes;
+}
+
+bool link_index_probe_urls(UserId owner_id, GArray *probes, Problem *problem)
+{
+    g_autoptr(DbBatch) by_hash =
+        db_batch_new("SELECT url_hash FROM (SELECT url_hash FROM index_backlog WHERE owner_id = ? "
+                     "ORDER BY created_at DESC LIMIT " MAX_PENDING ") newest WHERE url_hash IN (",
+                     "?", ")");
+    g_autoptr(DbBatch) by_term = db_batch_new(
+        "SELECT term FROM link_terms FORCE INDEX (PRIMARY) WHERE owner_id = ? AND term IN (", "?",
+        ") LIMIT " G_STRINGIFY(MAX_PROBED_ROWS));
+    g_autoptr(GHashTable) hashes = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) terms = g_hash_table_new(g_str_hash, g_str_equal);
+    UrlProbe *const all = (UrlProbe *)probes->data;
+
+    db_batch_bind_head(by_hash, DB_ARGS(db_number(owner_id)));
+    db_batch_bind_head(by_term, DB_ARGS(db_number(owner_id)));
+    for (const UrlProbe *probe = all; probe < all + probes->len; probe++) {
+        db_batch_add(by_hash, DB_ARGS(db_number(g_str_hash(probe->url))));
+        db_batch_add(by_term, DB_ARGS(db_text(probe->term)));
+    }
+    /* In this order, so that a link which is being indexed is in one or the other. */
+    g_autoptr(DbRows) pending = db_batch_query(by_hash, problem);
+    g_autoptr(DbRows) indexed = pending ? db_batch_query(by_term, problem) : NULL;
+    if (!indexed)
+        return false;
+
+    while (db_next(pending))
+        g_hash_table_add(hashes, GUINT_TO_POINTER(db_get_number(pending, 0)));
+    while (db_next(indexed))
+        g_hash_table_add(terms, (char *)db_get_text(indexed, 0));
+    for (UrlProbe *probe = all; probe < all + probes->len; probe++)
+        probe->may_be_known =
+            db_row_count(indexed) >= MAX_PROBED_ROWS || g_hash_table_contains(terms, probe->term) ||
+            g_hash_table_contains(hashes, GUINT_TO_POINTER(g_str_hash(probe->url)));
+    return true;
 }
 
 bool link_index_add_clicks(GArray *places, Problem *problem)
@@ -219,13 +277,25 @@ bool link_backlog_next_owner(UserId *owner_id, Problem *problem)
     return next != NULL;
 }
 
-bool link_backlog_take(UserId owner_id, int limit, GArray *places, Problem *problem)
+bool link_backlog_peek(UserId owner_id, int offset, GArray *places, Problem *problem)
 {
-    if (!read_places("SELECT 0, created_at, code FROM index_backlog WHERE owner_id = ? "
-                     "ORDER BY created_at, code LIMIT ? FOR UPDATE",
-                     DB_ARGS(db_number(owner_id), db_number(limit)), places, problem))
-        return false;
+    return read_places("SELECT 0, created_at, code FROM index_backlog WHERE owner_id = ? "
+                       "ORDER BY created_at, code LIMIT 1 OFFSET ?",
+                       DB_ARGS(db_number(owner_id), db_number(offset)), places, problem);
+}
 
+bool link_backlog_take(UserId owner_id, const LinkPlace *after, int limit, GArray *places,
+                       Problem *problem)
+{
+    const DbValue at = db_number(after ? after->at : INT64_MIN);
+
+    if (!read_places("SELECT 0, created_at, code FROM index_backlog WHERE owner_id = ? "
+                     "AND (created_at > ? OR (created_at = ? AND code > ?)) "
+                     "ORDER BY created_at, code LIMIT ? FOR UPDATE",
+                     DB_ARGS(db_number(owner_id), at, at, db_text(after ? after->key : ""),
+                             db_number(limit)),
+                     places, problem))
+        return false;
     if (places->len == 0)
         return true;
 

@@ -33,14 +33,24 @@ bool link_index_walk(const LinkWalk *walk, const LinkPlace *after, int limit, GA
 /* In no order. A link comes once for each of its terms that starts with `prefix`. */
 bool link_index_match(UserId owner_id, const char *prefix, int limit, GArray *places,
                       Problem *problem);
-/* The newest links that are still to be indexed. The owner may be OWNER_ANY. With a `url`, only
- * those of them that may lead there. */
-bool link_index_pending(UserId owner_id, const char *url, int limit, GArray *places,
-                        Problem *problem);
+/* The newest thousand links that are still to be indexed. The owner may be OWNER_ANY. With a `url`,
+ * only those of them that may lead there. */
+bool link_index_pending(UserId owner_id, const char *url, GArray *places, Problem *problem);
 /* Gives places that were found by time their clicks. */
 bool link_index_add_clicks(GArray *places, Problem *problem);
 /* Up to `limit` distinct terms that start with `prefix`, at one short read each. */
 GPtrArray *link_index_terms(UserId owner_id, const char *prefix, guint limit, Problem *problem);
+
+typedef struct {
+    const char *url;
+    char *term;
+    bool may_be_known;
+} UrlProbe;
+
+/* An array of UrlProbe that frees its terms. */
+GArray *url_probes_new(void);
+/* Marks those for which a list by destination may find something. */
+bool link_index_probe_urls(UserId owner_id, GArray *probes, Problem *problem);
 
 typedef struct {
     UserId owner_id;
@@ -60,5 +70,9 @@ bool link_backlog_add(const GPtrArray *links, Problem *problem);
 bool link_backlog_remove(const Link *link, Problem *problem);
 /* Moves `*owner_id` on to the next owner who has rows, or to OWNER_ANY after the last. */
 bool link_backlog_next_owner(UserId *owner_id, Problem *problem);
-/* Removes up to `limit` of the owner's oldest rows, and fills the empty `places` with them. */
-bool link_backlog_take(UserId owner_id, int limit, GArray *places, Problem *problem);
+/* Appends the place that has `offset` of the owner's rows before it, if there is one. */
+bool link_backlog_peek(UserId owner_id, int offset, GArray *places, Problem *problem);
+/* Removes up to `limit` of the owner's rows, oldest first, and fills the empty `places` with them.
+ * `after` is NULL to start. */
+bool link_backlog_take(UserId owner_id, const LinkPlace *after, int limit, GArray *places,
+                       Problem *problem);

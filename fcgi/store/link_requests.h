@@ -18,8 +18,16 @@ bool receipt_read(Receipt *receipt, Problem *problem);
 bool receipt_write(const Receipt *receipt, GTimeSpan lifetime, Problem *problem);
 bool receipts_sweep(Problem *problem);
 
-/* Makes other requests for this destination wait for the commit. Gives the link's key, or "". */
-char *reused_destination_lock(UserId owner_id, const Digest *destination, Problem *problem);
+typedef struct {
+    Digest digest;
+    char *last_key;
+} HeldDestination;
+
+/* An array of HeldDestination that frees its keys. */
+GArray *held_destinations_new(void);
+/* Makes other requests for these destinations wait for the commit. One that is new is stored with
+ * its `last_key`; the others get the one that is stored. */
+bool reused_destinations_hold(UserId owner_id, GArray *destinations, Problem *problem);
 bool reused_destination_set(UserId owner_id, const Digest *destination, const char *key,
                             Problem *problem);
 

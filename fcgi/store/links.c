@@ -5,9 +5,14 @@
 
 #include <string.h>
 
+/* Most new links leave the others at their defaults. */
+#define PLAIN_COLUMNS "code, kind, owner_id, url, title, tags, created_at"
 #define LINK_COLUMNS                                                                               \
-    "code, kind, owner_id, generation, url, title, tags, created_at, edited_at, expires_at, "      \
-    "deleted_at, used_clicks, controls"
+    PLAIN_COLUMNS ", generation, edited_at, expires_at, deleted_at, used_clicks, controls"
+
+enum {
+    PLAIN_COLUMN_COUNT = 7,
+};
 
 static UserId stored_owner(const Link *link)
 {
@@ -20,11 +25,11 @@ static Link *link_from_row(const DbRows *row)
     link->key = g_strdup(db_get_text(row, 0));
     link->kind = (LinkKind)db_get_number(row, 1);
     link->owner_id = ABS(db_get_number(row, 2));
-    link->generation = db_get_number(row, 3);
-    link->url = g_strdup(db_get_text(row, 4));
-    link->title = g_strdup(db_get_text(row, 5));
-    link->tags = g_strsplit(db_get_text(row, 6), "\n", -1);
-    link->created_at = db_get_number(row, 7);
+    link->url = g_strdup(db_get_text(row, 3));
+    link->title = g_strdup(db_get_text(row, 4));
+    link->tags = g_strsplit(db_get_text(row, 5), "\n", -1);
+    link->created_at = db_get_number(row, 6);
+    link->generation = db_get_number(row, 7);
     link->edited_at = db_get_number(row, 8);
     link->expires_at = db_get_number(row, 9);
     link->deleted_at = db_get_number(row, 10);
@@ -97,22 +102,44 @@ Link *link_store_find(const char *key, LinkRead how, Problem *problem)
     return link;
 }
 
-bool link_store_insert(const GPtrArray *links, Problem *problem)
+static gboolean needs_every_column(const void *item, const void *unused G_GNUC_UNUSED)
 {
-    g_autoptr(DbBatch) batch = db_batch_new("INSERT INTO links (" LINK_COLUMNS ") VALUES ",
-                                            "(?,?,?,?,?,?,?,?,?,?,?,?,?)", "");
+    const Link *link = item;
+    g_autofree char *controls = link_controls_encode(&link->controls);
+    return link->generation || link->edited_at || link->expires_at || link->deleted_at ||
+           link->used_clicks || controls;
+}
+
+bool link_store_insert(GPtrArray *links, Problem *problem)
+{
+    const bool are_plain = !g_ptr_array_find_with_equal_func(links, NULL, needs_every_column, NULL);
+    g_autoptr(DbBatch) batch =
+        are_plain
+            ? db_batch_new("INSERT INTO links (" PLAIN_COLUMNS ") VALUES ", "(?,?,?,?,?,?,?)", "")
+            : db_batch_new("INSERT INTO links (" LINK_COLUMNS ") VALUES ",
+                           "(?,?,?,?,?,?,?,?,?,?,?,?,?)", "");
 
     for (guint i = 0; i < links->len; i++) {
         const Link *link = links->pdata[i];
         g_autofree char *tags = g_strjoinv("\n", link->tags);
         g_autofree char *controls = link_controls_encode(&link->controls);
-        db_batch_add(batch, DB_ARGS(db_text(link->key), db_number(link->kind),
-                                    db_number(stored_owner(link)), db_number(link->generation),
-                                    db_text(link->url), db_text(link->title), db_text(tags),
-                                    db_number(link->created_at), db_number_or_null(link->edited_at),
-                                    db_number_or_null(link->expires_at),
-                                    db_number_or_null(link->deleted_at),
-                                    db_number(link->used_clicks), db_text(controls)));
+        DbValue row[] = {db_text(link->key),
+                         db_number(link->kind),
+                         db_number(stored_owner(link)),
+                         db_text(link->url),
+                         db_text(link->title),
+                         db_text(tags),
+                         db_number(link->created_at),
+                         db_number(link->generation),
+                         db_number_or_null(link->edited_at),
+                         db_number_or_null(link->expires_at),
+                         db_number_or_null(link->deleted_at),
+                         db_number(link->used_clicks),
+                         db_text(controls),
+                         {.type = DB_END}};
+        if (are_plain)
+            row[PLAIN_COLUMN_COUNT].type = DB_END;
+        db_batch_add(batch, row);
     }
     return db_batch_execute(batch, problem);
 }

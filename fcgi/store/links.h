@@ -19,7 +19,7 @@ bool link_store_read_totals(GHashTable *links, Problem *problem);
 Link *link_store_find(const char *key, LinkRead how, Problem *problem);
 
 /* PROBLEM_TAKEN if any key exists. */
-bool link_store_insert(const GPtrArray *links, Problem *problem);
+bool link_store_insert(GPtrArray *links, Problem *problem);
 bool link_store_update(const Link *link, Problem *problem);
 /* With its totals. */
 bool link_store_remove(const char *key, Problem *problem);

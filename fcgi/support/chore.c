@@ -3,6 +3,7 @@
 #include "support/host.h"
 #include "support/log.h"
 #include "support/scheduling.h"
+#include "support/timestamp.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -38,8 +39,7 @@ static void run_once(const Chore *chore)
 
 static void pause_for(int milliseconds)
 {
-    const int64_t until = g_get_monotonic_time() + milliseconds * G_TIME_SPAN_MILLISECOND;
-    const struct timespec deadline = {until / G_USEC_PER_SEC, until % G_USEC_PER_SEC * 1000};
+    const struct timespec deadline = deadline_after(milliseconds * G_TIME_SPAN_MILLISECOND);
 
     pthread_mutex_lock(&lock);
     while (!is_stopping &&

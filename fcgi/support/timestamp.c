@@ -31,3 +31,9 @@ char *timestamp_format(Timestamp moment)
     (void)strftime(whole, sizeof whole, "%Y-%m-%dT%H:%M:%S", gmtime_r(&seconds, &parts));
     return fraction ? g_strdup_printf("%s.%06dZ", whole, fraction) : g_strconcat(whole, "Z", NULL);
 }
+
+struct timespec deadline_after(GTimeSpan span)
+{
+    const int64_t at = g_get_monotonic_time() + span;
+    return (struct timespec){.tv_sec = at / G_USEC_PER_SEC, .tv_nsec = at % G_USEC_PER_SEC * 1000};
+}

@@ -12,3 +12,6 @@ typedef int64_t Timestamp;
 bool timestamp_parse(const char *text, const char *field, Timestamp *moment, Problem *problem);
 /* In UTC, with a fraction only where there is one. The caller frees it. */
 char *timestamp_format(Timestamp moment);
+
+/* On CLOCK_MONOTONIC, for pthread_cond_clockwait(). */
+struct timespec deadline_after(GTimeSpan span);

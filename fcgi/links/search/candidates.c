@@ -11,7 +11,6 @@ enum {
     RARER_CLUE_LINKS = 5000, /* read whole, sooner than walking a commoner clue past them */
     FEW_TERMS = 16,
     MAX_WORDS_TRIED = 6,
-    MAX_PENDING = 1000,
 };
 
 /* The union of a set of places that is held here and of indexes that are walked. */
@@ -125,7 +124,7 @@ static bool plan(Candidates *candidates, Problem *problem)
     g_autoptr(GArray) clues = gather_clues(candidates);
     /* Before the terms, so that a link which is being indexed is in one or the other. */
     if ((clues->len > 0 || by_clicks || filter->owner_id == OWNER_ANY) &&
-        !link_index_pending(filter->owner_id, filter->url, MAX_PENDING, candidates->known, problem))
+        !link_index_pending(filter->owner_id, filter->url, candidates->known, problem))
         return false;
     if (filter->owner_id == OWNER_ANY) {
         add_walk(candidates, WALK_TERM, TERM_ALL);
