@@ -4,13 +4,13 @@
 
 #include "abuse/host_list_file.h"
 #include "links/destination_host.h"
+#include "support/byte_order_mark.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define NO_BREAK_SPACE "\xC2\xA0"
 /* White space, what a spreadsheet puts round cells, and the mark that ends a DOS file. */
 #define SEPARATORS " \t\f\v,;\"\x1A"

@@ -5,7 +5,7 @@
 #include "accounts/admin.h"
 #include "accounts/users.h"
 #include "links/change.h"
-#include "links/destination.h"
+#include "links/short_url.h"
 #include "store/reports.h"
 #include "support/settings.h"
 
@@ -16,29 +16,12 @@ enum {
     REPORTS_AN_HOUR = 20,
 };
 
-/* The key in a short URL, which may lack its scheme; NULL if the URL is not this site's. */
-static char *key_in_url(const char *text)
-{
-    g_autofree char *url = g_strconcat(strstr(text, "://") ? "" : "https://", text, NULL);
-    g_autofree char *host = destination_host(url);
-    g_autofree char *prefix = g_strconcat(settings->base.path, "/", NULL);
-    const char *path = strchr(strstr(url, "://") + strlen("://"), '/');
-
-    if (!host || !path || !g_str_has_prefix(path, prefix))
-        return NULL;
-    const bool is_main = strcmp(host, settings->base.host) == 0;
-    if (!is_main && !policy_has_domain(host))
-        return NULL;
-    path += strlen(prefix);
-    g_autofree char *code = g_uri_unescape_segment(path, path + strcspn(path, "?#"), NULL);
-    return code && link_code_is_possible(code) ? link_key_new(is_main ? NULL : host, code) : NULL;
-}
-
 /* People paste a link with the preview's + or a sentence's full stop, as they would follow it. */
 static Link *find_link(const char *text, Problem *problem)
 {
     g_autofree char *trimmed = g_strstrip(g_strdup(text));
-    g_autofree char *key = key_in_url(trimmed);
+    g_autofree char *url = g_strconcat(strstr(trimmed, "://") ? "" : "https://", trimmed, NULL);
+    g_autofree char *key = short_url_key(url);
 
     if (!key && link_code_is_possible(trimmed))
         key = g_strdup(trimmed);

@@ -1,39 +1,17 @@
 /* Finding and describing links in YOURLS's terms. */
 #include "api/yourls_links.h"
 
-#include "abuse/policy.h"
 #include "links/change.h"
 #include "links/destination.h"
-#include "links/destination_host.h"
-#include "support/settings.h"
+#include "links/short_url.h"
 
 #include <string.h>
-
-/* The scheme and the port are ignored, since clients keep short URLs from before a move to https.
- */
-static char *key_of_short_url(const char *url)
-{
-    g_autofree char *host = destination_host(url);
-    g_autofree char *base_host = host_name_canonical(settings->base.host, NULL);
-    const bool is_main = g_strcmp0(host, base_host) == 0;
-    g_autofree char *path = NULL;
-    if (!host || (!is_main && !policy_has_domain(host)) ||
-        !g_uri_split(url, G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_ENCODED, NULL, NULL, NULL, NULL,
-                     &path, NULL, NULL, NULL))
-        return NULL;
-
-    const size_t base_length = strlen(settings->base.path);
-    if (!g_str_has_prefix(path, settings->base.path) || path[base_length] != '/')
-        return NULL;
-    g_autofree char *code = g_uri_unescape_string(path + base_length + 1, NULL);
-    return code && link_code_is_possible(code) ? link_key_new(is_main ? NULL : host, code) : NULL;
-}
 
 const char *yourls_link_key(Request *request, const char *code_or_url, Problem *problem)
 {
     char *key = NULL;
     if (strstr(code_or_url, "://"))
-        key = key_of_short_url(code_or_url);
+        key = short_url_key(code_or_url);
     else if (link_code_is_possible(code_or_url))
         key = link_key_new(NULL, code_or_url);
     if (!key)

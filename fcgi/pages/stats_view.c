@@ -7,6 +7,7 @@
 #include "pages/parts.h"
 #include "pages/paths.h"
 #include "pages/times.h"
+#include "support/byte_order_mark.h"
 #include "transfer/csv_cell.h"
 
 #include <inttypes.h>
@@ -173,8 +174,7 @@ bool stats_view_send_csv(Request *request, const Stats *stats, const char *subje
         start_download(request, "text/csv; charset=utf-8",
                        text_format(request, "%s-%s-%s.csv", subject, stats->from, stats->to));
     /* Excel reads UTF-8 only after a byte order mark. */
-    g_string_append(out, "\xEF\xBB\xBF"
-                         "section,name,clicks,bot_clicks\r\n");
+    g_string_append(out, BYTE_ORDER_MARK "section,name,clicks,bot_clicks\r\n");
     append_list(out, "days", &stats->days, true);
     append_list(out, "hours", &stats->hours, true);
     for (StatsBreakdown breakdown = 0; breakdown < STATS_BREAKDOWN_COUNT; breakdown++)

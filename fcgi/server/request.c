@@ -2,6 +2,7 @@
 
 #include "abuse/policy.h"
 #include "model/link_key.h"
+#include "support/byte_order_mark.h"
 #include "support/settings.h"
 
 #include <stdio.h>
@@ -189,7 +190,6 @@ static bool parse_form(Request *request, Problem *problem)
 
 bool request_read_body(Request *request, size_t limit, Problem *problem)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     const int64_t stated = stated_length(request);
     g_autoptr(GString) body = g_string_new(NULL);
     const bool is_whole = stated <= (int64_t)limit && read_input(request, limit, body);
@@ -203,8 +203,8 @@ bool request_read_body(Request *request, size_t limit, Problem *problem)
     if (body->len == 0)
         return true;
 
-    if (g_str_has_prefix(body->str, byte_order_mark))
-        g_string_erase(body, 0, (gssize)strlen(byte_order_mark));
+    if (g_str_has_prefix(body->str, BYTE_ORDER_MARK))
+        g_string_erase(body, 0, (gssize)strlen(BYTE_ORDER_MARK));
     request->body = g_steal_pointer(&body);
     return parse_form(request, problem);
 }

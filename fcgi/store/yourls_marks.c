@@ -35,12 +35,21 @@ GHashTable *yourls_marks_read(const GPtrArray *keys, bool lock, Problem *problem
     return rows ? collect(rows, &last) : NULL;
 }
 
-GHashTable *yourls_marks_page(const char *after, int limit, const char **last, Problem *problem)
+GHashTable *yourls_marks_page(int64_t source, const char *after, int limit, const char **last,
+                              Problem *problem)
 {
     g_autoptr(DbRows) rows =
-        db_query("SELECT " MARK_COLUMNS " FROM yourls_links WHERE code > ? ORDER BY code LIMIT ?",
-                 DB_ARGS(db_text(after), db_number(limit)), problem);
+        db_query("SELECT " MARK_COLUMNS
+                 " FROM yourls_links WHERE code > ? AND source = ? ORDER BY code LIMIT ?",
+                 DB_ARGS(db_text(after), db_number(source), db_number(limit)), problem);
     return rows ? collect(rows, last) : NULL;
+}
+
+bool yourls_marks_exist(bool *do_exist, Problem *problem)
+{
+    g_autoptr(DbRows) rows = db_query("SELECT code FROM yourls_links LIMIT 1", NULL, problem);
+    *do_exist = rows && db_next(rows);
+    return rows != NULL;
 }
 
 static int compare_keys(const void *a, const void *b)

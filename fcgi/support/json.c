@@ -118,9 +118,20 @@ const char *json_text(json_object *value)
                                           JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE);
 }
 
+json_object *json_from_text(const char *text)
+{
+    return text ? json_object_new_string(text) : NULL;
+}
+
+json_object *json_from_time(Timestamp moment)
+{
+    g_autofree char *text = moment ? timestamp_format(moment) : NULL;
+    return json_from_text(text);
+}
+
 void json_put_text(json_object *object, const char *name, const char *text)
 {
-    json_object_object_add(object, name, text ? json_object_new_string(text) : NULL);
+    json_object_object_add(object, name, json_from_text(text));
 }
 
 void json_put_number(json_object *object, const char *name, int64_t number)
@@ -135,8 +146,7 @@ void json_put_bool(json_object *object, const char *name, bool value)
 
 void json_put_time(json_object *object, const char *name, Timestamp moment)
 {
-    g_autofree char *text = moment ? timestamp_format(moment) : NULL;
-    json_put_text(object, name, text);
+    json_object_object_add(object, name, json_from_time(moment));
 }
 
 const char *json_get_text(json_object *object, const char *name)

@@ -19,6 +19,8 @@ bool json_check_strings(json_object *value, const char *field, Problem *problem)
 const char *json_text(json_object *value);
 
 /* NULL text and a zero time are written as null. */
+json_object *json_from_text(const char *text);
+json_object *json_from_time(Timestamp moment);
 void json_put_text(json_object *object, const char *name, const char *text);
 void json_put_number(json_object *object, const char *name, int64_t number);
 void json_put_bool(json_object *object, const char *name, bool value);

@@ -1,6 +1,7 @@
 #include "support/settings.h"
 
 #include "support/address.h"
+#include "support/byte_order_mark.h"
 #include "support/embed.h"
 
 #include <inttypes.h>
@@ -194,12 +195,11 @@ static const Setting *find_setting(const char *group, const char *name, Problem 
 
 static bool read_settings(const char *text, const char *folder, Problem *problem)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_autoptr(GError) error = NULL;
 
-    if (g_str_has_prefix(text, byte_order_mark))
-        text += strlen(byte_order_mark);
+    if (g_str_has_prefix(text, BYTE_ORDER_MARK))
+        text += strlen(BYTE_ORDER_MARK);
     if (!g_key_file_load_from_data(file, text, (gsize)-1, G_KEY_FILE_KEEP_TRANSLATIONS, &error))
         return problem_set(problem, PROBLEM_INVALID, "%s", error->message);
 

@@ -2,6 +2,7 @@
 
 #include "clicks/archive.h"
 #include "links/list.h"
+#include "support/byte_order_mark.h"
 #include "transfer/csv_cell.h"
 #include "transfer/csv_values.h"
 #include "transfer/link_record.h"
@@ -15,9 +16,8 @@ enum {
 
 /* Excel reads UTF-8 only after a byte order mark. */
 static const char CSV_HEADER[] =
-    "\xEF\xBB\xBF"
-    "short_url,code,domain,url,title,tags,created_at,expires_at,clicks,bot_clicks,"
-    "last_clicked_at,ignore_case,controls\r\n";
+    BYTE_ORDER_MARK "short_url,code,domain,url,title,tags,created_at,expires_at,clicks,bot_clicks,"
+                    "last_clicked_at,ignore_case,controls\r\n";
 
 bool export_format_parse(const char *name, ExportFormat *format, Problem *problem)
 {

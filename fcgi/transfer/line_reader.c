@@ -1,10 +1,10 @@
 #include "transfer/line_reader.h"
 
+#include "support/byte_order_mark.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 enum {
     CHUNK_BYTES = 16 * 1024,

@@ -195,8 +195,7 @@ static bool report_deleted_among(Passes *passes, GHashTable *marks, Problem *pro
     g_hash_table_iter_init(&each, marks);
     while (g_hash_table_iter_next(&each, NULL, (void **)&mark)) {
         gpointer key = import_fingerprint(mark->key);
-        if (mark->source == run->source_id &&
-            !(seen->len && bsearch(&key, seen->data, seen->len, sizeof key, compare_fingerprints)))
+        if (!(seen->len && bsearch(&key, seen->data, seen->len, sizeof key, compare_fingerprints)))
             g_ptr_array_add(keys, mark->key);
     }
 
@@ -221,7 +220,7 @@ static bool report_deletions(Passes *passes, Problem *problem)
     while (after) {
         const char *last = NULL;
         g_autoptr(GHashTable) marks =
-            yourls_marks_page(after, ADOPTION_BATCH_LINKS, &last, problem);
+            yourls_marks_page(passes->run.source_id, after, ADOPTION_BATCH_LINKS, &last, problem);
         if (!marks || !report_deleted_among(passes, marks, problem))
             return false;
         g_free(after);
@@ -248,16 +247,15 @@ bool yourls_import(const Import *import, YourlsSource *source, const YourlsOptio
                    YourlsClicks *clicks, Problem *problem)
 {
     Import settled = *import;
-    const char *first_key = NULL;
+    bool has_imported = false;
     g_autoptr(GTimeZone) zone =
         date_zone_new(options->time_zone ? options->time_zone : "UTC", problem);
-    g_autoptr(GHashTable) first_mark = zone ? yourls_marks_page("", 1, &first_key, problem) : NULL;
-    if (!first_mark)
+    if (!zone || !yourls_marks_exist(&has_imported, problem))
         return false;
 
     g_autoptr(GHashTable) owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(CaseClashes) clashes = import->ignore_case ? case_clashes_new() : NULL;
-    g_autoptr(GArray) keys_seen = first_key ? g_array_new(FALSE, FALSE, sizeof(gpointer)) : NULL;
+    g_autoptr(GArray) keys_seen = has_imported ? g_array_new(FALSE, FALSE, sizeof(gpointer)) : NULL;
     Passes passes = {
         .run = {.import = &settled,
                 .options = options,

@@ -10,6 +10,7 @@ from pathlib import Path
 from stack.service import Service, StackError, program, receive
 
 LOGIN = pwd.getpwuid(os.geteuid()).pw_name
+INNODB_MEGABYTES = {"innodb-buffer-pool-size": 1024, "innodb-log-file-size": 256}
 
 # The socket's mode keeps other users out. The workers' account is not a superuser, so that
 # read_only binds it.
@@ -59,7 +60,7 @@ class MariaDB(Service):
             program("mariadbd"), "--no-defaults", f"--user={LOGIN}", f"--datadir={self.data}",
             f"--socket={self.socket}", f"--pid-file={self.directory}/mysql.pid",
             f"--init-file={self.directory}/mysql-init.sql", f"--tmpdir={self.directory}",
-            "--innodb-buffer-pool-size=1G", "--innodb-log-file-size=256M",
+            *(f"--{name}={size}M" for name, size in INNODB_MEGABYTES.items()),
             "--innodb-flush-log-at-trx-commit=1", "--max-connections=500",
             *(network if self.port else ["--skip-networking"]), *self.options]
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from harness import eventually
 from harness.lab import Lab
+from stack.backends import INNODB_MEGABYTES
 from stack.workers import DEFAULT_COUNT
 
 BATCH = 1000
@@ -54,7 +55,10 @@ class FullSite:
 
 class Sites(Lab):
     def __init__(self, scale):
-        super().__init__(mysql_options=[])
+        """MariaDB is as `make run` starts it, with its memory and log grown like the tables."""
+        growth = max(int(scale), 1)
+        super().__init__(mysql_options=[
+            f"--{name}={size * growth}M" for name, size in INNODB_MEGABYTES.items()])
         self.scale = scale
 
     def scaled(self, count):

@@ -2,6 +2,7 @@
 
 import re
 import time
+from pathlib import Path
 
 import pytest
 
@@ -117,6 +118,19 @@ def test_an_edit_reaches_another_hosts_hot_tier_within_a_second(lab, site, owner
         owner.patch(f"/links/{code}", json={"url": f"{URL}{number}"})
         time.sleep(1)
         assert {other_host.head(f"/{code}").location for _ in range(10)} == {f"{URL}{number}"}
+
+
+def test_workers_share_a_hot_tier_that_ends_with_them(lab, site, owner):
+    def segments_made_by(pids):
+        rows = [line.split() for line in Path("/proc/sysvipc/shm").read_text().splitlines()[1:]]
+        return [{"users": int(row[6])} for row in rows if int(row[4]) in pids]
+
+    host = lab.site(beside=site, workers=3)
+    pids = host.workers.pids()
+    eventually(lambda: segments_made_by(pids) == [{"users": 3}])
+    assert host.get(f"/{owner.create(URL)['code']}").location == URL
+    host.workers.kill()
+    eventually(lambda: not segments_made_by(pids))
 
 
 def test_a_site_runs_without_memcached(lab):

@@ -98,6 +98,17 @@ def test_every_search_plan_agrees_with_a_scan(site, owner):
                 assert codes(found) == codes(expected), (query, tag, sort)
 
 
+def test_a_long_backlog_is_indexed_whole_even_where_its_times_tie(site, owner):
+    site.sql("INSERT INTO links (code, owner_id, url, created_at) "
+             "WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 94) "
+             "SELECT CONCAT(%s, a.i, '-', b.i), %s, 'https://tie.example/', 1000 + a.i DIV 50 "
+             "FROM n a, n b", unique(), owner.id)
+    site.sql("INSERT INTO index_backlog SELECT owner_id, created_at, code, 0 FROM links "
+             "WHERE owner_id = %s", owner.id)
+    wait_for_the_index(site, owner)
+    assert len(set(codes(all_pages(owner, q="tie", limit=1000)))) == 95 * 95
+
+
 def test_tags_filter_and_are_counted(owner):
     both = owner.create(tags=["News", " news ", "2027"])
     one = owner.create(tags=["NEWS"])

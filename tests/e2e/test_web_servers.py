@@ -11,6 +11,7 @@ import pymysql
 import pytest
 
 from harness import eventually
+from harness.links import create_many
 from harness.site import SERVER
 from harness.system import assert_serves_links, make_certificates
 from stack.site import socket_folder
@@ -141,6 +142,18 @@ class TestNginx:
                                       if reply.status == 429], interval=0)[0]
         assert refusal.headers["Retry-After"] and refusal.json()["status"] == 429
         assert {limited.get(f"/{code}").status for _ in range(200)} == {302}
+
+    def test_clients_that_read_no_large_reply_hold_no_thread(self, lab):
+        site = lab.site({"site.threads": 1}, workers=1)
+        owner = site.owner()
+        for _ in range(3):
+            create_many(owner, [{"url": "https://example.com/".ljust(30000, "a")}] * 100)
+        with socket.socket() as idle:
+            idle.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+            idle.connect(("127.0.0.1", site.port))
+            idle.sendall(f"GET /links?limit=300 HTTP/1.0\r\nX-Api-Key: {owner.key}\r\n\r\n".encode())
+            assert idle.recv(12) == b"HTTP/1.1 200"
+            assert owner.get("/links?limit=1").status == 200
 
     def test_a_post_that_its_worker_drops_is_not_sent_again(self, lab):
         site = lab.site(workers=1)

@@ -14,6 +14,7 @@ from xml.etree import ElementTree
 import pytest
 
 from harness import eventually
+from harness.crowd import race
 from harness.yourls_database import YourlsDatabase
 
 API = "/yourls-api.php"
@@ -83,6 +84,33 @@ def test_racing_repeats_share_one_link(owner):
                                 range(12)))
     assert len({reply.json()["shorturl"] for reply in replies}) == 1
     assert owner.get("/links").json()["total"] == 1
+
+
+@any_server
+def test_calls_that_share_a_commit_each_get_their_own_answer(owner, other_owner):
+    url = "https://example.com/crowd/"
+    oldest = owner.create(url + "old")["code"]
+    owner.create(url + "old")
+    taken = other_owner.create(alias=fresh_keyword())["code"]
+    cases = [
+        (owner, {"url": url + "old", "keyword": "not a keyword"}, 200),
+        (owner, {"url": url + "old"}, 200),
+        (owner, {"url": url + "new"}, 200),
+        (owner, {"url": url + "new", "keyword": None}, 200),
+        (other_owner, {"url": url + "new"}, 200),
+        (owner, {"url": url + "refused", "keyword": taken}, 400),
+        (owner, {"url": url + "refused", "signature": "wrong"}, 403),
+        (owner, {"url": url + "refused", "timestamp": "1"}, 403),
+    ] * 5
+    replies = race(len(cases), lambda n: call(cases[n][0], "shorturl", **cases[n][1]))
+
+    assert [reply.status for reply in replies] == [status for _, _, status in cases]
+    codes = {(caller, asked["url"], reply.json()["url"]["keyword"])
+             for (caller, asked, status), reply in zip(cases, replies) if status == 200}
+    assert len(codes) == 3 and (owner, url + "old", oldest) in codes
+    for caller, destination, code in codes:
+        assert caller.get(f"/links/{code}").json()["url"] == destination
+    assert [each.get("/links").json()["total"] for each in (owner, other_owner)] == [3, 2]
 
 
 @any_server

@@ -1,9 +1,7 @@
 #include "links/search/filter.h"
 
-#include "abuse/policy.h"
-#include "links/destination.h"
 #include "links/search/terms.h"
-#include "support/settings.h"
+#include "links/short_url.h"
 
 #include <inttypes.h>
 #include <sodium.h>
@@ -47,28 +45,17 @@ static bool is_set(const char *text)
     return text && *text;
 }
 
-/* A pasted short URL, of any domain, means its code. */
-static const char *without_own_site(const char *search)
-{
-    const char *authority = strstr(search, "://");
-    const char *path = authority ? strchr(authority + strlen("://"), '/') : NULL;
-    g_autofree char *host = path ? destination_host(search) : NULL;
-    const size_t base_length = strlen(settings->base.path);
-    const bool is_own = host && (strcmp(host, settings->base.host) == 0 || policy_has_domain(host));
-
-    return is_own && g_str_has_prefix(path, settings->base.path) && path[base_length] == '/'
-               ? path + base_length
-               : search;
-}
-
 static bool read_search(LinkFilter *filter, const char *search, Problem *problem)
 {
     g_autofree char *trimmed = g_strstrip(g_strdup(search ? search : ""));
 
     if (strlen(trimmed) > MAX_SEARCH_BYTES)
         return problem_invalid(problem, "q", "is longer than %d bytes", MAX_SEARCH_BYTES);
+
+    /* A pasted short URL, of any domain, means its code. */
+    g_autofree char *key = strstr(trimmed, "://") ? short_url_key(trimmed) : NULL;
     if (*trimmed)
-        filter->words = terms_of_text(without_own_site(trimmed));
+        filter->words = terms_of_text(key ? link_key_code(key) : trimmed);
     return true;
 }
 
