@@ -1,7 +1,7 @@
 #include "links/list.h"
 
 #include "links/fields.h"
-#include "links/search/candidates.h"
+#include "links/search/plan.h"
 #include "store/links.h"
 #include "store/owner_totals.h"
 
@@ -46,7 +46,7 @@ static bool examine(Paging *paging, const GArray *places, Problem *problem)
 static bool fill_page(Paging *paging, Problem *problem)
 {
     const LinkFilter *filter = paging->filter;
-    g_autoptr(Candidates) candidates = candidates_plan(filter, problem);
+    g_autoptr(Candidates) candidates = plan_candidates(filter, problem);
     if (!candidates)
         return false;
 
@@ -90,7 +90,7 @@ bool links_list(const LinkQuery *query, LinkPage *page, Problem *problem)
         return false;
 
     Paging paging = {&filter, page, listed, filter.after, false};
-    filter.after.key = NULL;
+    paging.last.key = g_strdup(filter.after.key);
     const bool is_listed =
         fill_page(&paging, problem) && count_links(&filter, &page->total, problem);
     if (is_listed && paging.has_more)

@@ -72,21 +72,42 @@ bool link_index_walk(const LinkWalk *walk, const LinkPlace *after, int limit, GA
     return read_places(sql, DB_ARGS(owner, at, at, key, most), places, problem);
 }
 
-/* Above every term with this prefix, since UTF-8 never has the byte 0xFF. */
-static char *prefix_end(const char *prefix)
+#define IN_TERM_RANGE                                                                              \
+    " FROM link_terms FORCE INDEX (PRIMARY) WHERE owner_id = ? AND term >= ? AND term < ? "
+
+static DbRows *query_range(const char *sql, const TermRange *range, int number, Problem *problem)
 {
-    return g_strconcat(prefix, "\xFF", NULL);
+    return db_query(sql,
+                    DB_ARGS(db_number(range->owner_id), db_text(range->first),
+                            db_bytes(range->end, strlen(range->end)), db_number(number)),
+                    problem);
 }
 
-bool link_index_match(UserId owner_id, const char *prefix, int limit, GArray *places,
-                      Problem *problem)
+bool link_index_read_range(const TermRange *range, int limit, GArray *places, LastTerm *last,
+                           Problem *problem)
 {
-    g_autofree char *end = prefix_end(prefix);
-    return read_places(
-        "SELECT 0, sorted_at, code FROM link_terms FORCE INDEX (PRIMARY) "
-        "WHERE owner_id = ? AND term >= ? AND term < ? LIMIT ?",
-        DB_ARGS(db_number(owner_id), db_text(prefix), db_bytes(end, strlen(end)), db_number(limit)),
-        places, problem);
+    g_autoptr(DbRows) rows =
+        query_range("SELECT sorted_at, code, term" IN_TERM_RANGE "ORDER BY term LIMIT ?", range,
+                    limit, problem);
+    const char *term = "";
+
+    last->count = 0;
+    while (rows && db_next(rows)) {
+        const LinkPlace place = {0, db_get_number(rows, 0), g_strdup(db_get_text(rows, 1))};
+        g_array_append_val(places, place);
+        last->count = strcmp(term, db_get_text(rows, 2)) == 0 ? last->count + 1 : 1;
+        term = db_get_text(rows, 2);
+    }
+    last->term = g_strdup(term);
+    return rows != NULL;
+}
+
+bool link_index_range_exceeds(const TermRange *range, int most, bool *exceeds, Problem *problem)
+{
+    g_autoptr(DbRows) rows =
+        query_range("SELECT owner_id" IN_TERM_RANGE "LIMIT 1 OFFSET ?", range, most, problem);
+    *exceeds = rows && db_next(rows);
+    return rows != NULL;
 }
 
 bool link_index_pending(UserId owner_id, const char *url, GArray *places, Problem *problem)
@@ -174,28 +195,6 @@ bool link_index_add_clicks(GArray *places, Problem *problem)
         place->clicks = count ? *count : 0;
     }
     return rows != NULL;
-}
-
-GPtrArray *link_index_terms(UserId owner_id, const char *prefix, guint limit, Problem *problem)
-{
-    g_autoptr(GPtrArray) terms = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *end = prefix_end(prefix);
-    DbValue from = db_text(prefix);
-
-    while (terms->len < limit) {
-        g_autoptr(DbRows) rows =
-            db_query("SELECT term FROM link_terms FORCE INDEX (PRIMARY) "
-                     "WHERE owner_id = ? AND term >= ? AND term < ? ORDER BY term LIMIT 1",
-                     DB_ARGS(db_number(owner_id), from, db_bytes(end, strlen(end))), problem);
-        if (!rows)
-            return NULL;
-        if (!db_next(rows))
-            break;
-        char *term = g_strdup(db_get_text(rows, 0));
-        g_ptr_array_add(terms, term);
-        from = db_bytes(term, strlen(term) + 1); /* with its NUL: the least value above it */
-    }
-    return g_steal_pointer(&terms);
 }
 
 static void clear_term(void *term)

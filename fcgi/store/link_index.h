@@ -27,19 +27,34 @@ typedef struct {
     bool is_ascending;
 } LinkWalk;
 
-/* These append up to `limit` places. `after` is NULL to start. */
+/* Appends up to `limit` places. `after` is NULL to start. */
 bool link_index_walk(const LinkWalk *walk, const LinkPlace *after, int limit, GArray *places,
                      Problem *problem);
-/* In no order. A link comes once for each of its terms that starts with `prefix`. */
-bool link_index_match(UserId owner_id, const char *prefix, int limit, GArray *places,
-                      Problem *problem);
+
+/* An owner's terms from `first` on, and before `end`. */
+typedef struct {
+    UserId owner_id;
+    const char *first;
+    const char *end;
+} TermRange;
+
+/* The term that a read ended in, which the caller frees, and how many of its places were read. */
+typedef struct {
+    char *term;
+    guint count;
+} LastTerm;
+
+/* In order of term. A link comes once for each of its terms in the range. */
+bool link_index_read_range(const TermRange *range, int limit, GArray *places, LastTerm *last,
+                           Problem *problem);
+/* Whether it holds more than `most` places. Several times as quick as reading them. */
+bool link_index_range_exceeds(const TermRange *range, int most, bool *exceeds, Problem *problem);
+
 /* The newest thousand links that are still to be indexed. The owner may be OWNER_ANY. With a `url`,
  * only those of them that may lead there. */
 bool link_index_pending(UserId owner_id, const char *url, GArray *places, Problem *problem);
 /* Gives places that were found by time their clicks. */
 bool link_index_add_clicks(GArray *places, Problem *problem);
-/* Up to `limit` distinct terms that start with `prefix`, at one short read each. */
-GPtrArray *link_index_terms(UserId owner_id, const char *prefix, guint limit, Problem *problem);
 
 typedef struct {
     const char *url;

@@ -56,7 +56,10 @@ def search(sites, lab, options):
             fetching(large.owner, f"/links?q={word}", expected)], options.rounds)
         report(f"LIKE scan / {name}", scan / found, at_least=200,
                note=f"({scan:.0f} ms, {found:.1f} ms)")
-    for name, query, at_most in [("common word", "articles", 2), ("one letter", "b", None),
+    for name, query, at_most in [("common word", "articles", 2), ("short common word", "utm", 2),
+                                 ("one letter", "b", None), ("two letters", "ba", None),
+                                 ("start of a number", "12", None),
+                                 ("word and tag", "bable&tag=print", None),
                                  ("two words", "bench+bable", None),
                                  ("common word, by clicks", "articles&sort=clicks", None)]:
         compare_sizes(name, *[fetching(full.owner, f"/links?q={query}")

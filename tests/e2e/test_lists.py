@@ -98,6 +98,22 @@ def test_every_search_plan_agrees_with_a_scan(site, owner):
                 assert codes(found) == codes(expected), (query, tag, sort)
 
 
+def test_a_prefix_of_many_rare_and_common_words_misses_none(site, owner):
+    """Its rare words are read and its common ones walked, until there are too many of either."""
+    def title(number):
+        return (f"ab{'cdefghijklmnopqrstuv'[number % 20]} ax{'mn'[number % 2]} "
+                f"ax{'lmn'[number % 3]}{number}")
+
+    links = create_many(owner, [{"url": "mailto:me@1.example", "title": title(number),
+                                 "alias": unique("0") + str(number)}
+                                for number in range(4400)])[::-1]
+    wait_for_the_index(site, owner)
+    for query in "ab", "ax", "axm", "axm1", "abc axn", "abd axm2 me":
+        expected = [link for link in links if all(
+            f" {word}" in f" me {link['title']}" for word in query.split())]
+        assert codes(all_pages(owner, q=query, limit=900)) == codes(expected), query
+
+
 def test_a_long_backlog_is_indexed_whole_even_where_its_times_tie(site, owner):
     site.sql("INSERT INTO links (code, owner_id, url, created_at) "
              "WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 94) "
