@@ -11,3 +11,5 @@ Handler api_links_create, api_links_list, api_link_get, api_link_edit, api_link_
 void api_links_create_all(Request *const *requests, Problem *problems, size_t count);
 /* The same for api_yourls(), where each gets a reply. */
 void api_yourls_all(Request *const *requests, size_t count);
+/* Whether it is action=shorturl, with credentials that are quick to check. */
+bool api_yourls_is_plain_create(const Request *request);

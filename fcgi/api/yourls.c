@@ -77,8 +77,8 @@ static bool has_same_parameter(const Request *a, const Request *b, const char *n
 /* A busy client sends one signature, which is then looked up once a batch. */
 static bool signs_alike(Request *a, Request *b)
 {
-    return *request_text(a, "signature") && !yourls_parameter(a, "timestamp") &&
-           has_same_parameter(a, b, "signature") && has_same_parameter(a, b, "timestamp") &&
+    return *request_text(a, "signature") && api_yourls_is_plain_create(a) &&
+           api_yourls_is_plain_create(b) && has_same_parameter(a, b, "signature") &&
            has_same_parameter(a, b, "hash") && strcmp(client_address(a), client_address(b)) == 0;
 }
 
@@ -194,6 +194,12 @@ void api_yourls_all(Request *const *requests, size_t count)
     yourls_shorturl_all((YourlsCall *const *)shortening->pdata, shortening->len);
     for (size_t i = 0; i < call_count; i++)
         answer_call(&calls[i]);
+}
+
+bool api_yourls_is_plain_create(const Request *request)
+{
+    return strcmp(request_text(request, "action"), "shorturl") == 0 &&
+           !yourls_parameter(request, "password") && !yourls_parameter(request, "timestamp");
 }
 
 bool api_yourls(Request *request, Problem *problem G_GNUC_UNUSED)

@@ -111,10 +111,12 @@ static void answer_refused(YourlsCall *call, const Problem *refusal)
     const char *url = request_text(request, "url");
     Problem unread;
     g_autoptr(GPtrArray) links =
-        wants_unique_url(request) ? yourls_links_to(request, url, &unread) : NULL;
+        wants_unique_url(request) ? yourls_links_to(request, url, &unread) : link_array_new();
     const Link *existing = links ? reuse_oldest_open(links, request->now) : NULL;
 
-    if (existing)
+    if (!links)
+        call->problem = unread;
+    else if (existing)
         put_link(request, &call->reply, existing, true);
     else if (!*url)
         put_outcome(&call->reply, 400, "error:nourl", "Missing or malformed URL");

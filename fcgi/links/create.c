@@ -301,6 +301,19 @@ static void commit_alone(Job *job)
     commit_jobs(one, &problem);
 }
 
+/* An order that wants an earlier one's alias gets it if that one is answered by reuse. */
+static bool takes_new_aliases(const Job *job, GHashTable *aliases)
+{
+    bool are_new = true;
+
+    for (size_t i = 0; i < job->count; i++) {
+        const Link *link = job->wishes[i].draft.link;
+        if (link && link->key)
+            are_new &= g_hash_table_add(aliases, g_ascii_strdown(link->key, -1));
+    }
+    return are_new;
+}
+
 /* A repeated key must see its first use committed, and no other order may reuse a link that a
  * replay then leaves unmade. */
 static bool can_share(const Job *job, const GPtrArray *others)
@@ -318,6 +331,7 @@ static void create_all(LinkOrder *const *orders, size_t count, const Link *sourc
     g_autofree Job *jobs = g_new0(Job, count);
     g_autoptr(GPtrArray) shared = g_ptr_array_new();
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_autoptr(GHashTable) aliases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Problem problem;
 
     for (size_t i = 0; i < count; i++) {
@@ -326,8 +340,10 @@ static void create_all(LinkOrder *const *orders, size_t count, const Link *sourc
         job_start(&jobs[i], orders[i], source);
         if (!jobs[i].has_links && !orders[i]->idempotency_key)
             conclude(&jobs[i], &problem);
+        else if (can_share(&jobs[i], shared) && takes_new_aliases(&jobs[i], aliases))
+            g_ptr_array_add(shared, &jobs[i]);
         else
-            g_ptr_array_add(can_share(&jobs[i], shared) ? shared : alone, &jobs[i]);
+            g_ptr_array_add(alone, &jobs[i]);
     }
     /* One order that the database refuses must not fail the rest. After an outage the commit may
      * have happened, so it is not repeated. */

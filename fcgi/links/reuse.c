@@ -88,6 +88,18 @@ static const Wish *find_twin(const GPtrArray *wishes, const Wish *wish)
     return NULL;
 }
 
+/* A crowd that repeats one URL costs one search. */
+static bool share_earlier_find(Wish *wish, const GPtrArray *wishes)
+{
+    for (guint i = 0; !wish->reused && wishes->pdata[i] != wish; i++) {
+        const Wish *earlier = wishes->pdata[i];
+        if (earlier->reused && earlier->reuses_any_open == wish->reuses_any_open &&
+            satisfies(earlier->reused, wish))
+            wish->reused = link_copy(earlier->reused);
+    }
+    return wish->reused != NULL;
+}
+
 static bool settle(Wish *wish, const GPtrArray *wishes, const HeldDestination *held,
                    bool may_be_indexed, Problem *problem)
 {
@@ -95,7 +107,7 @@ static bool settle(Wish *wish, const GPtrArray *wishes, const HeldDestination *h
     const bool is_new =
         wish->draft.is_wanted && !may_be_indexed && strcmp(held->last_key, link->key) == 0;
 
-    if (!is_new && !find_stored(wish, held->last_key, problem))
+    if (!is_new && !share_earlier_find(wish, wishes) && !find_stored(wish, held->last_key, problem))
         return false;
     wish->twin = wish->reused ? NULL : find_twin(wishes, wish);
     wish->draft.is_wanted &= !wish->reused && !wish->twin;

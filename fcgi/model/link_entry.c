@@ -32,7 +32,7 @@ static void sign(const char *bytes, size_t length, uint8_t signature[crypto_shor
                      length - crypto_shorthash_BYTES, signing_key.bytes);
 }
 
-/* One allocation for a plain link, since a worker holds a hundred thousand. */
+/* One allocation for a plain link, since most redirects decode one. */
 static LinkEntry *allocate(const char *key, const char *location, const char *controls)
 {
     const size_t key_size = strlen(key) + 1;

@@ -20,10 +20,13 @@ static bool read_body(Request *request, Problem *problem)
     return request_read_body(request, is_upload ? MAX_UPLOAD_BYTES : MAX_BODY_BYTES, problem);
 }
 
-static bool read_input(Request *request, Problem *problem)
+bool dispatch_read_input(Request *request, Problem *problem)
 {
     const char *query = request->raw_query;
 
+    if (request->has_input)
+        return true;
+    request->has_input = true;
     /* A visitor's query and body are not ours to judge. */
     if (!request->route->pattern)
         return request->method != HTTP_POST || read_body(request, problem) ||
@@ -48,7 +51,8 @@ void dispatch(Request *request)
     if (!access_check_caller(request, &problem)) {
         if (!is_shadowed_link(request, &problem))
             failure_reply(request, &problem);
-    } else if (!read_input(request, &problem) || !request->route->handle(request, &problem)) {
+    } else if (!dispatch_read_input(request, &problem) ||
+               !request->route->handle(request, &problem)) {
         failure_reply(request, &problem);
     }
 }
@@ -81,7 +85,7 @@ void dispatch_creates(Request *const *requests, size_t count)
         const bool is_yourls = request->route->handle == api_yourls;
         Problem problem = {0};
         if ((!is_yourls && !check_caller_among(request, admitted, admitted_count, &problem)) ||
-            !read_input(request, &problem))
+            !dispatch_read_input(request, &problem))
             failure_reply(request, &problem);
         else if (is_yourls)
             g_ptr_array_add(yourls_calls, request);

@@ -3,6 +3,9 @@
 
 #include "server/request.h"
 
+/* Parses the query and the body, unless that has been done. */
+bool dispatch_read_input(Request *request, Problem *problem);
+
 /* Both leave the reply in the request. */
 void dispatch(Request *request);
 /* For the create lane, whose requests share a commit. */

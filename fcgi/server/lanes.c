@@ -37,14 +37,22 @@ static void hand_back(void *const *jobs, size_t count)
     mailbox_post(release, jobs, count);
 }
 
+/* False once it has been refused. */
+static bool start_in_time(Request *request)
+{
+    const bool is_in_time = g_get_monotonic_time() - request->arrived_at <= LONGEST_WAIT;
+
+    request->now = g_get_real_time();
+    if (!is_in_time)
+        failure_reply(request, &OVERLOADED);
+    return is_in_time;
+}
+
 static void run_one(void *const *jobs, size_t count)
 {
     Request *request = &((Exchange *)jobs[0])->request;
 
-    request->now = g_get_real_time();
-    if (g_get_monotonic_time() - request->arrived_at > LONGEST_WAIT)
-        failure_reply(request, &OVERLOADED);
-    else
+    if (start_in_time(request))
         dispatch(request);
     hand_back(jobs, count);
 }
@@ -52,10 +60,14 @@ static void run_one(void *const *jobs, size_t count)
 static void run_creates(void *const *jobs, size_t count)
 {
     Request *requests[CREATES_A_BATCH] = {NULL};
+    size_t started = 0;
 
-    for (size_t i = 0; i < count; i++)
-        requests[i] = &((Exchange *)jobs[i])->request;
-    dispatch_creates(requests, count);
+    for (size_t i = 0; i < count; i++) {
+        Request *request = &((Exchange *)jobs[i])->request;
+        if (start_in_time(request))
+            requests[started++] = request;
+    }
+    dispatch_creates(requests, started);
     hand_back(jobs, count);
 }
 
@@ -79,12 +91,18 @@ void lanes_start(void)
 }
 
 /* A guess from the raw request is enough: a wrong one only picks a less fitting lane. */
-static bool mentions(const Exchange *exchange, const char *text)
+static bool mentions_a_password(const Exchange *exchange)
 {
-    return memmem(exchange->peeked, exchange->size, text, strlen(text));
+    static const char *const spellings[] = {"password=", "\"password\""};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++) {
+        if (memmem(exchange->peeked, exchange->size, spellings[i], strlen(spellings[i])))
+            return true;
+    }
+    return false;
 }
 
-Lane lanes_choose(const Exchange *exchange)
+static Lane choose(const Exchange *exchange)
 {
     const Route *route = exchange->request.route;
 
@@ -95,16 +113,28 @@ Lane lanes_choose(const Exchange *exchange)
     if (route->lane != LANE_GENERAL && route->lane != LANE_CREATE)
         return route->lane;
     /* The API and yourls-api.php take a password among their fields. */
-    if (!access_is_page(route) &&
-        (mentions(exchange, "password=") || mentions(exchange, "\"password\"")))
+    if (!access_is_page(route) && mentions_a_password(exchange))
         return LANE_PASSWORD;
+    return route->lane == LANE_CREATE && exchange->size > SMALL_CREATE_BYTES ? LANE_SLOW_BODY
+                                                                             : route->lane;
+}
 
-    const bool is_small = exchange->size <= SMALL_CREATE_BYTES;
-    if (route->lane == LANE_CREATE)
-        return is_small ? LANE_CREATE : LANE_SLOW_BODY;
-    return route->handle == api_yourls && is_small && mentions(exchange, "action=shorturl")
-               ? LANE_CREATE
-               : LANE_GENERAL;
+void lanes_assign(Exchange *exchange)
+{
+    Request *request = &exchange->request;
+    const Lane lane = choose(exchange);
+    Problem problem;
+
+    /* Only its fields tell a YOURLS create from the other actions. */
+    if (lane != LANE_GENERAL || request->route->handle != api_yourls ||
+        exchange->size > SMALL_CREATE_BYTES) {
+        lanes_submit(exchange, lane);
+    } else if (dispatch_read_input(request, &problem)) {
+        lanes_submit(exchange, api_yourls_is_plain_create(request) ? LANE_CREATE : LANE_GENERAL);
+    } else {
+        failure_reply(request, &problem);
+        exchange_finish(exchange);
+    }
 }
 
 void lanes_submit(Exchange *exchange, Lane lane)

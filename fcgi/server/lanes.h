@@ -6,8 +6,8 @@
 #include "server/route.h"
 
 void lanes_start(void);
-/* The lane for a request that has just been routed. */
-Lane lanes_choose(const Exchange *exchange);
+/* Submits a request that has just been routed to the lane that fits it. */
+void lanes_assign(Exchange *exchange);
 /* Answers 503 at once if the lane is full. */
 void lanes_submit(Exchange *exchange, Lane lane);
 /* That answer. */

@@ -77,7 +77,7 @@ static void on_request(Exchange *exchange)
         dispatch(request);
         exchange_finish(exchange);
     } else {
-        lanes_submit(exchange, lanes_choose(exchange));
+        lanes_assign(exchange);
     }
 }
 

@@ -34,6 +34,7 @@ typedef struct Request {
 
     /* Ready when a handler runs. */
     char *argument; /* the route's {placeholder}, decoded */
+    bool has_input;
     Fields query;
     Fields form;   /* the body's fields, unless it is JSON */
     GString *body; /* NULL if there is none */

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+/* Lists and probes must look at the same rows. */
 #define MAX_PENDING "1000"
 #define MAX_PROBED_ROWS 2000
 

@@ -242,14 +242,17 @@ def test_reuse_in_a_long_array_finds_indexed_pending_and_reused_links(site, owne
         return [link["code"] for link in owner.post("/links", json=items).json()["results"]]
 
     indexed = codes(range(100))
-    eventually(lambda: not site.sql("SELECT 1 FROM index_backlog WHERE owner_id = %s", owner.id))
     reused = codes(range(100, 200), reuse=True)
+    eventually(lambda: not site.sql("SELECT 1 FROM index_backlog WHERE owner_id = %s", owner.id))
+    # As far back in a long backlog, where neither the index nor a list has them.
+    site.sql("DELETE FROM link_terms WHERE owner_id = %s AND code IN %s", owner.id, reused)
     pending = codes(range(200, 800))  # enough to keep the indexer waiting
     found = codes(range(999), reuse=True)
     assert found[:800] == indexed + reused + pending
     assert len(set(found)) == owner.get("/links").json()["total"] == 999
 
 
+@pytest.mark.any_server
 def test_reuse_in_an_array_does_not_share_a_refusal(owner, other_owner):
     taken, free = other_owner.create(alias=unique())["code"], unique()
     results = owner.post("/links", json=[

@@ -114,7 +114,8 @@ def test_a_prefix_of_many_rare_and_common_words_misses_none(site, owner):
         assert codes(all_pages(owner, q=query, limit=900)) == codes(expected), query
 
 
-def test_a_long_backlog_is_indexed_whole_even_where_its_times_tie(site, owner):
+def test_a_long_backlog_is_indexed_whole(site, owner):
+    """It is long enough for two threads, which part among links of one moment."""
     site.sql("INSERT INTO links (code, owner_id, url, created_at) "
              "WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 94) "
              "SELECT CONCAT(%s, a.i, '-', b.i), %s, 'https://tie.example/', 1000 + a.i DIV 50 "

@@ -5,15 +5,14 @@ import hashlib
 import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
-import pymysql
 import pytest
 
 from harness import eventually
 from harness.links import create_many
 from harness.site import SERVER
 from harness.system import assert_serves_links, make_certificates
+from harness.waiting import waits_for_a_table
 from stack.site import socket_folder
 
 MEGABYTE = 1024 * 1024
@@ -124,13 +123,6 @@ class TestSingleSignOn:
         claims = {"Remote-User": "ada", "Remote_User": "ada", **self.basic(b"wrong")}
         for each in (site, unguarded):
             assert not self.is_logged_in(each, each.get(path, headers=claims))
-
-
-def waits_for_a_table(site):
-    # Oracle's MySQL cannot list a statement that has binary parameters.
-    with suppress(pymysql.OperationalError):
-        return site.sql("SELECT 1 FROM information_schema.processlist "
-                        "WHERE db = DATABASE() AND state LIKE '%lock'")
 
 
 @pytest.mark.skipif(SERVER != "nginx", reason="about nginx's file")

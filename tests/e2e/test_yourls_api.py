@@ -15,6 +15,7 @@ import pytest
 
 from harness import eventually
 from harness.crowd import race
+from harness.waiting import waits_for_a_table
 from harness.yourls_database import YourlsDatabase
 
 API = "/yourls-api.php"
@@ -111,6 +112,31 @@ def test_calls_that_share_a_commit_each_get_their_own_answer(owner, other_owner)
     for caller, destination, code in codes:
         assert caller.get(f"/links/{code}").json()["url"] == destination
     assert [each.get("/links").json()["total"] for each in (owner, other_owner)] == [3, 2]
+
+
+@any_server
+def test_a_repeat_keeps_nobody_from_the_keyword_that_it_names(owner, other_owner):
+    url = "https://example.com/again"
+    shorten(owner, url)
+    keywords = [fresh_keyword() for _ in range(20)]
+    replies = race(40, lambda n: call(owner, "shorturl", url=url, keyword=keywords[n // 2]) if n % 2
+                   else call(other_owner, "shorturl", url=f"{url}{n}", keyword=keywords[n // 2]))
+    assert [reply.json()["code"] for reply in replies] == ["", "error:url"] * 20
+
+
+@any_server
+def test_no_other_action_holds_up_the_creates(lab):
+    site = lab.site(workers=1)
+    owner = site.owner()
+    with site.connect_sql() as blocker, ThreadPoolExecutor() as pool:
+        blocker.cursor().execute("LOCK TABLES link_totals WRITE")
+        listing = pool.submit(site.post, API + "?action=shorturl",
+                              form={"action": "stats", "filter": "top", "limit": 5,
+                                    "signature": owner.key})
+        eventually(lambda: waits_for_a_table(site))
+        assert shorten(owner, "https://example.com/meanwhile") and not listing.done()
+        blocker.cursor().execute("UNLOCK TABLES")
+        assert listing.result().status == 200
 
 
 @any_server

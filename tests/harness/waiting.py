@@ -1,6 +1,9 @@
 """Waiting for what happens in the background."""
 
 import time
+from contextlib import suppress
+
+import pymysql
 
 
 def eventually(probe, timeout=15, interval=0.05):
@@ -21,3 +24,10 @@ def eventually(probe, timeout=15, interval=0.05):
             if time.monotonic() > deadline:
                 raise
         time.sleep(interval)
+
+
+def waits_for_a_table(site):
+    # Oracle's MySQL cannot list a statement that has binary parameters.
+    with suppress(pymysql.OperationalError):
+        return site.sql("SELECT 1 FROM information_schema.processlist "
+                        "WHERE db = DATABASE() AND state LIKE '%lock'")

@@ -15,6 +15,7 @@
 
 enum {
     RING_BYTES = 1 << 20,
+    PATIENCE_SECONDS = 60,
 };
 
 /* All that it holds follows from its number, so a reader can tell a mixture. */
@@ -98,6 +99,7 @@ static void a_writer_that_is_killed_leaves_no_wrong_entry(void **state G_GNUC_UN
     for (int round = 0; round < 5; round++) {
         const pid_t writer = fork();
         assert_true(writer >= 0);
+        alarm(PATIENCE_SECONDS); /* in both, so that neither spins on after a failure */
         for (int number = 0; writer == 0; number = (number + 1) % 20000)
             put("raced", number);
         for (const int before = kept; kept < before + 10000;)
@@ -105,6 +107,7 @@ static void a_writer_that_is_killed_leaves_no_wrong_entry(void **state G_GNUC_UN
         kill(writer, SIGKILL);
         waitpid(writer, NULL, 0);
     }
+    alarm(0);
 }
 
 static void damaged_memory_gives_misses(void **state G_GNUC_UNUSED)

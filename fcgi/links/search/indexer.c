@@ -103,7 +103,7 @@ static bool take_a_turn(UserId owner_id, bool *has_more, Problem *problem)
     return first.is_done && (second.is_done || !has_helper);
 }
 
-/* A turn for each owner, so that one import delays nobody else. */
+/* A turn for each owner, so that an import holds the others up for only a part of a second. */
 static bool index_each_owner(bool *has_more, Problem *problem)
 {
     UserId owner_id = OWNER_ANY;
