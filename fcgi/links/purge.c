@@ -32,18 +32,23 @@ static bool alter_batch(void *context, Problem *problem)
     g_autoptr(GHashTable) links =
         link_store_read_places(sweep->places, LINK_READ_LOCKED | LINK_READ_TOTALS, problem);
 
-    sweep->altered = 0;
-    for (guint i = 0; links && i < sweep->places->len; i++) {
-        const LinkPlace *place = &g_array_index(sweep->places, LinkPlace, i);
-        const Link *before = g_hash_table_lookup(links, place->key);
-        g_autoptr(Link) after = before ? link_copy(before) : NULL;
-        if (!after || !sweep->alter(after, sweep))
+    if (!links)
+        return false;
+
+    g_autoptr(GPtrArray) altered = link_array_new();
+    g_autofree LinkChange *changes = g_new(LinkChange, sweep->places->len);
+    GHashTableIter each;
+    const Link *before = NULL;
+    g_hash_table_iter_init(&each, links);
+    while (g_hash_table_iter_next(&each, NULL, (void **)&before)) {
+        g_autoptr(Link) after = link_copy(before);
+        if (before->kind == LINK_POINTER || !sweep->alter(after, sweep))
             continue;
-        if (!link_save_change(before, after, sweep->stale, problem))
-            return false;
-        sweep->altered++;
+        changes[altered->len] = (LinkChange){before, after};
+        g_ptr_array_add(altered, g_steal_pointer(&after));
     }
-    return links != NULL;
+    sweep->altered = altered->len;
+    return links_save_changes(changes, altered->len, sweep->stale, problem);
 }
 
 static bool run_sweep(Sweep *sweep, int64_t *count, Problem *problem)

@@ -3,6 +3,7 @@
 #include "links/search/bursts.h"
 #include "links/search/terms.h"
 #include "store/click_history.h"
+#include "store/click_rows.h"
 #include "store/link_index.h"
 #include "store/links.h"
 #include "store/owner_totals.h"
@@ -43,45 +44,81 @@ static bool is_same_term(const LinkTerm *a, const LinkTerm *b)
     return a->owner_id == b->owner_id && a->at == b->at && strcmp(a->term, b->term) == 0;
 }
 
-static bool remove_stale_terms(const Link *before, const Link *after, Problem *problem)
+static void collect_stale_terms(const LinkChange *change, GArray *stale)
 {
-    g_autoptr(GArray) stale = link_terms_new();
     g_autoptr(GArray) kept = link_terms_new();
+    const guint first = stale->len;
 
-    terms_collect(before, stale);
-    if (after)
-        terms_collect(after, kept);
+    terms_collect(change->before, stale);
+    if (change->after)
+        terms_collect(change->after, kept);
     for (guint k = 0; k < kept->len; k++) {
-        for (guint i = stale->len; i-- > 0;) {
+        for (guint i = stale->len; i-- > first;) {
             if (is_same_term(&g_array_index(stale, LinkTerm, i), &g_array_index(kept, LinkTerm, k)))
                 g_array_remove_index_fast(stale, i);
         }
     }
-    return link_index_remove(stale, problem);
 }
 
-static bool write_row(const Link *after, Problem *problem)
+static bool write_rows(const LinkChange *changes, size_t count, Problem *problem)
 {
-    g_autoptr(GPtrArray) one = g_ptr_array_new();
+    g_autoptr(GPtrArray) written = g_ptr_array_new();
+    g_autoptr(GPtrArray) to_index = g_ptr_array_new();
 
-    g_ptr_array_add(one, (Link *)after);
-    return link_store_update(after, problem) && link_store_write_totals(one, true, problem) &&
-           (link_is_purged(after) || link_backlog_add(one, problem));
+    for (const LinkChange *change = changes; change < changes + count; change++) {
+        Link *after = (Link *)change->after;
+        if (after ? !link_store_update(after, problem)
+                  : !link_store_remove(change->before->key, problem))
+            return false;
+        if (after)
+            g_ptr_array_add(written, after);
+        if (after && !link_is_purged(after))
+            g_ptr_array_add(to_index, after);
+    }
+    return link_store_write_totals(written, true, problem) && link_backlog_add(to_index, problem);
+}
+
+static bool move_histories(const LinkChange *changes, const GPtrArray *keys, Problem *problem)
+{
+    g_autofree int64_t *day_counts = g_new(int64_t, keys->len);
+
+    /* Among many links, one statement finds those that have none to move. */
+    const bool are_counted = keys->len > 1;
+    if (are_counted &&
+        !click_rows_count((const char *const *)keys->pdata, keys->len, day_counts, problem))
+        return false;
+    for (guint i = 0; i < keys->len; i++) {
+        if ((!are_counted || day_counts[i] > 0) &&
+            !click_history_follow(changes[i].before, changes[i].after, problem))
+            return false;
+    }
+    return true;
+}
+
+bool links_save_changes(const LinkChange *changes, size_t count, StaleKeys *stale, Problem *problem)
+{
+    g_autoptr(OwnerTally) totals = owner_tally_new();
+    g_autoptr(GPtrArray) former = g_ptr_array_new();
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    g_autoptr(GArray) stale_terms = link_terms_new();
+
+    for (const LinkChange *change = changes; change < changes + count; change++) {
+        tally(totals, change->before, -1);
+        tally(totals, change->after, 1);
+        g_ptr_array_add(former, (Link *)change->before);
+        g_ptr_array_add(keys, change->before->key);
+        collect_stale_terms(change, stale_terms);
+    }
+    return link_backlog_remove(former, problem) && link_index_remove(stale_terms, problem) &&
+           link_store_hold_totals(former, problem) && write_rows(changes, count, problem) &&
+           owner_tally_write(totals, problem) && move_histories(changes, keys, problem) &&
+           stale_keys_add(stale, (const char *const *)keys->pdata, keys->len, problem);
 }
 
 bool link_save_change(const Link *before, const Link *after, StaleKeys *stale, Problem *problem)
 {
-    g_autoptr(OwnerTally) totals = owner_tally_new();
-
     if (before->kind == LINK_POINTER)
         return link_store_remove(before->key, problem) &&
-               stale_keys_add(stale, before->key, problem);
-
-    tally(totals, before, -1);
-    tally(totals, after, 1);
-    return link_backlog_remove(before, problem) && remove_stale_terms(before, after, problem) &&
-           link_store_hold_totals(before, problem) &&
-           (after ? write_row(after, problem) : link_store_remove(before->key, problem)) &&
-           owner_tally_write(totals, problem) && click_history_follow(before, after, problem) &&
-           stale_keys_add(stale, before->key, problem);
+               stale_keys_add(stale, (const char *const *)&before->key, 1, problem);
+    return links_save_changes(&(LinkChange){before, after}, 1, stale, problem);
 }

@@ -7,6 +7,8 @@ enum {
     MAX_VALUES = 2000,
     MAX_BYTES = 1024 * 1024,
     ANY_NUMBER_OF_ROWS = 64,
+    /* The server tests each row that it finds against every alternative. */
+    MAX_ALTERNATIVES = 32,
 };
 
 struct DbBatch {
@@ -14,6 +16,7 @@ struct DbBatch {
     char *row;
     char *tail;
     const char *joint;
+    size_t max_rows;
     GArray *values; /* DbValue: the head's, then each row's */
     GStringChunk *copies;
     size_t head_width;
@@ -27,6 +30,7 @@ DbBatch *db_batch_new(const char *head, const char *row, const char *tail)
     batch->row = g_strdup(row);
     batch->tail = g_strdup(tail);
     batch->joint = ",";
+    batch->max_rows = MAX_ROWS;
     batch->values = g_array_new(FALSE, FALSE, sizeof(DbValue));
     batch->copies = g_string_chunk_new(4096);
     return batch;
@@ -36,6 +40,7 @@ DbBatch *db_batch_new_any(const char *head, const char *row, const char *tail)
 {
     DbBatch *batch = db_batch_new(head, row, tail);
     batch->joint = " OR ";
+    batch->max_rows = MAX_ALTERNATIVES;
     return batch;
 }
 
@@ -68,9 +73,10 @@ void db_batch_add(DbBatch *batch, const DbValue *args)
 }
 
 /* Each number of rows is a statement to prepare and keep, so long ones come in few lengths. */
-static size_t rows_of_a_part(size_t rows_left, size_t row_width)
+static size_t rows_of_a_part(const DbBatch *batch, size_t first)
 {
-    const size_t most = MIN(MAX_ROWS, MAX_VALUES / row_width);
+    const size_t rows_left = (batch->values->len - first) / batch->row_width;
+    const size_t most = MIN(batch->max_rows, MAX_VALUES / batch->row_width);
 
     if (rows_left >= most || rows_left <= ANY_NUMBER_OF_ROWS)
         return MIN(rows_left, most);
@@ -84,8 +90,7 @@ static DbRows *run_part(const DbBatch *batch, size_t *next, Problem *problem)
     g_autoptr(GString) sql = g_string_new(batch->head);
     g_autoptr(GArray) args = g_array_new(TRUE, FALSE, sizeof(DbValue)); /* zeroes are DB_END */
     const size_t first = *next;
-    const size_t most =
-        rows_of_a_part((batch->values->len - first) / batch->row_width, batch->row_width);
+    const size_t most = rows_of_a_part(batch, first);
     size_t bytes = 0;
 
     for (size_t rows = 0; rows < most && bytes < MAX_BYTES; rows++) {

@@ -220,8 +220,9 @@ static int compare_terms(const void *first, const void *second)
     return by_term ? by_term : (a->at > b->at) - (a->at < b->at);
 }
 
-static bool run_for_terms(DbBatch *batch, const GArray *terms, Problem *problem)
+static bool run_for_terms(DbBatch *batch, GArray *terms, Problem *problem)
 {
+    g_array_sort(terms, compare_terms);
     for (guint i = 0; i < terms->len; i++) {
         const LinkTerm *term = &g_array_index(terms, LinkTerm, i);
         db_batch_add(batch, DB_ARGS(db_number(term->owner_id), db_text(term->term),
@@ -235,11 +236,10 @@ bool link_index_add(GArray *terms, Problem *problem)
     g_autoptr(DbBatch) batch =
         db_batch_new("INSERT INTO link_terms (owner_id, term, sorted_at, code) VALUES ",
                      "(?,?,?,?)", " ON DUPLICATE KEY UPDATE code = code");
-    g_array_sort(terms, compare_terms);
     return run_for_terms(batch, terms, problem);
 }
 
-bool link_index_remove(const GArray *terms, Problem *problem)
+bool link_index_remove(GArray *terms, Problem *problem)
 {
     g_autoptr(DbBatch) batch =
         db_batch_new_any("DELETE FROM link_terms WHERE ",
@@ -260,12 +260,16 @@ bool link_backlog_add(const GPtrArray *links, Problem *problem)
     return db_batch_execute(batch, problem);
 }
 
-bool link_backlog_remove(const Link *link, Problem *problem)
+bool link_backlog_remove(const GPtrArray *links, Problem *problem)
 {
-    return db_execute(
-        "DELETE FROM index_backlog WHERE owner_id = ? AND created_at = ? AND code = ?",
-        DB_ARGS(db_number(link->owner_id), db_number(link->created_at), db_text(link->key)),
-        problem);
+    g_autoptr(DbBatch) batch = db_batch_new_any(
+        "DELETE FROM index_backlog WHERE ", "(owner_id = ? AND created_at = ? AND code = ?)", "");
+    for (guint i = 0; i < links->len; i++) {
+        const Link *link = links->pdata[i];
+        db_batch_add(batch, DB_ARGS(db_number(link->owner_id), db_number(link->created_at),
+                                    db_text(link->key)));
+    }
+    return db_batch_execute(batch, problem);
 }
 
 bool link_backlog_next_owner(UserId *owner_id, Problem *problem)

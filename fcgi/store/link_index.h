@@ -76,13 +76,13 @@ typedef struct {
 
 /* An array of LinkTerm that frees its terms. */
 GArray *link_terms_new(void);
-/* Sorts them first, which keeps the writes to each page together. */
+/* Both sort them first, which keeps the writes to each page together. */
 bool link_index_add(GArray *terms, Problem *problem);
-bool link_index_remove(const GArray *terms, Problem *problem);
+bool link_index_remove(GArray *terms, Problem *problem);
 
 bool link_backlog_add(const GPtrArray *links, Problem *problem);
-/* Waits for an indexer that is working on this link. */
-bool link_backlog_remove(const Link *link, Problem *problem);
+/* Waits for an indexer that is working on one of them. */
+bool link_backlog_remove(const GPtrArray *links, Problem *problem);
 /* Moves `*owner_id` on to the next owner who has rows, or to OWNER_ANY after the last. */
 bool link_backlog_next_owner(UserId *owner_id, Problem *problem);
 /* Appends the place that has `offset` of the owner's rows before it, if there is one. */

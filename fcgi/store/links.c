@@ -205,18 +205,27 @@ bool link_store_write_totals(const GPtrArray *links, bool overwrite, Problem *pr
     return db_batch_execute(batch, problem);
 }
 
-bool link_store_hold_totals(const Link *link, Problem *problem)
+bool link_store_hold_totals(const GPtrArray *links, Problem *problem)
 {
-    g_autoptr(GPtrArray) one = g_ptr_array_new();
+    g_autoptr(DbBatch) batch = db_batch_new(
+        "SELECT code, clicks, bot_clicks FROM link_totals FORCE INDEX (PRIMARY) WHERE code IN (",
+        "?", ") FOR UPDATE");
+    g_autoptr(GHashTable) expected = g_hash_table_new(g_str_hash, g_str_equal);
 
-    /* This locks the row whether or not it was there. */
-    g_ptr_array_add(one, (Link *)link);
-    if (!link_store_write_totals(one, false, problem))
+    /* This locks the rows whether or not they were there. */
+    if (!link_store_write_totals(links, false, problem))
         return false;
-    g_autoptr(DbRows) rows = db_query(
-        "SELECT 1 FROM link_totals WHERE code = ? AND clicks = ? AND bot_clicks = ? FOR UPDATE",
-        DB_ARGS(db_text(link->key), db_number(link->totals.clicks),
-                db_number(link->totals.bot_clicks)),
-        problem);
-    return rows && (db_next(rows) || db_transaction_start_over(problem));
+    for (guint i = 0; i < links->len; i++) {
+        Link *link = links->pdata[i];
+        db_batch_add(batch, DB_ARGS(db_text(link->key)));
+        g_hash_table_insert(expected, link->key, &link->totals);
+    }
+    g_autoptr(DbRows) rows = db_batch_query(batch, problem);
+    guint unchanged = 0;
+    while (rows && db_next(rows)) {
+        const ClickTotals *totals = g_hash_table_lookup(expected, db_get_text(rows, 0));
+        unchanged += totals->clicks == db_get_number(rows, 1) &&
+                     totals->bot_clicks == db_get_number(rows, 2);
+    }
+    return rows && (unchanged == links->len || db_transaction_start_over(problem));
 }

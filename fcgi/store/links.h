@@ -29,7 +29,7 @@ bool link_store_use_click(const char *key, int64_t max_clicks, int64_t *left, Pr
 
 /* Writes the links' totals rows. Without `overwrite`, a row that exists stays as it is. */
 bool link_store_write_totals(const GPtrArray *links, bool overwrite, Problem *problem);
-/* Locks the totals of a link whose row is locked, and starts the transaction over if they are no
- * longer those in `link`. The row's lock does not keep out a fold on another Galera node, nor one
+/* Locks the totals of links whose rows are locked, and starts the transaction over if they are no
+ * longer those in `links`. A row's lock does not keep out a fold on another Galera node, nor one
  * that a shard has prepared, which has given up its read locks. */
-bool link_store_hold_totals(const Link *link, Problem *problem);
+bool link_store_hold_totals(const GPtrArray *links, Problem *problem);

@@ -2,7 +2,7 @@
 
 import argparse
 
-from bench import background, features, peer, reads, redirects, writes
+from bench import background, batches, features, peer, reads, redirects, writes
 from bench.sites import Sites
 from harness.lab import Lab
 
@@ -11,7 +11,7 @@ from harness.lab import Lab
 WORKLOADS = {workload.__name__: workload for workload in [
     redirects.warm, redirects.viral, redirects.lighttpd, redirects.outage, redirects.memory,
     reads.lists, reads.search, reads.stats, redirects.cold, redirects.unknown, features.features,
-    background.background, writes.creates, writes.imports, peer.peer,
+    background.background, writes.creates, writes.imports, batches.batches, peer.peer,
 ]}
 
 parser = argparse.ArgumentParser(prog="make bench")

@@ -14,7 +14,7 @@ def actions_on(full):
     browser = TextBrowser(site, owner)
     token = browser.form_token
     code = full.links[0][0]
-    numbers = count()
+    numbers, turns = count(), count()
     guarded = {name: owner.create(**fields)["code"] for name, fields in {
         "rules": {"rules": [{"url": URL, "device": "ios"}] * 50}, "limit": {"max_clicks": 10**9},
         "password": {"password": "sesame"}, "private": {"viewers": []}}.items()}
@@ -55,9 +55,18 @@ def actions_on(full):
         "page: shorten": lambda: call(browser, "POST", "/", form={"url": URL, "csrf": token}),
         "page: a link": lambda: call(browser, "GET", f"/-/links/{code}"),
         "page: edit form": lambda: call(browser, "GET", f"/-/links/{code}/edit"),
+        "page: tag 50 links": lambda: call(browser, "POST", "/-/links", form={
+            "csrf": token, "action": "untag" if next(turns) % 2 else "tag", "tags": "fifty",
+            "key": [each for each, _ in full.links[2:52]]}),
+        "page: a link's clicks as CSV": lambda: call(browser, "GET", f"/-/links/{code}/stats.csv"),
         "page: users": lambda: call(browser, "GET", "/-/admin/users"),
         "yourls-api shorturl": lambda: yourls(action="shorturl", url=f"{URL}y{next(numbers)}"),
         "yourls-api expand": lambda: yourls(action="expand", shorturl=code),
+        "yourls-api repeated shorturl": lambda: yourls(action="shorturl", url=full.links[1][1]),
+        "yourls-api url-stats": lambda: yourls(action="url-stats", shorturl=code),
+        "yourls-api geturl": lambda: yourls(action="geturl", url=full.links[1][1]),
+        "yourls-api update": lambda: yourls(action="update", shorturl=code, url=full.links[0][1],
+                                            title=f"{next(numbers)}"),
         "yourls-api stats": lambda: yourls(action="stats", filter="top", limit=50),
         "yourls-api db-stats": lambda: yourls(action="db-stats"),
         "CLI link add": lambda: site.cli("link", "add", URL, "--owner", owner.name),

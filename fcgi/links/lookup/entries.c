@@ -145,13 +145,16 @@ StaleKeys *stale_keys_new(void)
     return stale;
 }
 
-bool stale_keys_add(StaleKeys *stale, const char *key, Problem *problem)
+bool stale_keys_add(StaleKeys *stale, const char *const *keys, size_t count, Problem *problem)
 {
-    const OutboxRow row = {g_get_real_time() + LONGEST_TTL, g_strdup(key)};
-    g_autoptr(GArray) added = g_array_new(FALSE, FALSE, sizeof row);
+    const Timestamp expires_at = g_get_real_time() + LONGEST_TTL;
+    g_autoptr(GArray) added = g_array_new(FALSE, FALSE, sizeof(OutboxRow));
 
-    g_array_append_val(stale->rows, row);
-    g_array_append_val(added, row);
+    for (size_t i = 0; i < count; i++) {
+        const OutboxRow row = {expires_at, g_strdup(keys[i])};
+        g_array_append_val(stale->rows, row);
+        g_array_append_val(added, row);
+    }
     return !cache_server_count() || outbox_add(added, problem);
 }
 

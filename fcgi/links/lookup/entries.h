@@ -12,7 +12,7 @@ bool entries_fetch(const char *const *keys, size_t count, LinkEntry **entries, P
 typedef struct StaleKeys StaleKeys;
 StaleKeys *stale_keys_new(void);
 /* Inside the transaction. */
-bool stale_keys_add(StaleKeys *stale, const char *key, Problem *problem);
+bool stale_keys_add(StaleKeys *stale, const char *const *keys, size_t count, Problem *problem);
 /* After the commit. What it cannot do now, entries_drain_outbox() will. */
 void stale_keys_refresh(StaleKeys *stale);
 void stale_keys_free(StaleKeys *stale);
