@@ -47,7 +47,7 @@ def search(sites, lab, options):
     """searching those links"""
     large = sites.large
     for name, word, expected in [("rare word", str(len(large.links) * 7 // 9), "articles"),
-                                 ("no match", "zebra", '"links":[]')]:
+                                 ("no match", "zebrawood", '"links":[]')]:
         scan, found = time_in_turn([
             lambda: large.site.sql(
                 "SELECT code FROM links IGNORE INDEX (by_owner) WHERE owner_id = %s AND "
