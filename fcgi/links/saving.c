@@ -78,17 +78,18 @@ static bool write_rows(const LinkChange *changes, size_t count, Problem *problem
     return link_store_write_totals(written, true, problem) && link_backlog_add(to_index, problem);
 }
 
-static bool move_histories(const LinkChange *changes, const GPtrArray *keys, Problem *problem)
+static bool move_histories(const LinkChange *changes, const char *const *keys, size_t count,
+                           Problem *problem)
 {
-    g_autofree int64_t *day_counts = g_new(int64_t, keys->len);
+    g_autofree int64_t *day_counts = g_new(int64_t, count);
 
+    if (count == 1)
+        return click_history_follow(changes->before, changes->after, problem);
     /* Among many links, one statement finds those that have none to move. */
-    const bool are_counted = keys->len > 1;
-    if (are_counted &&
-        !click_rows_count((const char *const *)keys->pdata, keys->len, day_counts, problem))
+    if (!click_rows_count(keys, count, day_counts, problem))
         return false;
-    for (guint i = 0; i < keys->len; i++) {
-        if ((!are_counted || day_counts[i] > 0) &&
+    for (size_t i = 0; i < count; i++) {
+        if (day_counts[i] > 0 &&
             !click_history_follow(changes[i].before, changes[i].after, problem))
             return false;
     }
@@ -99,20 +100,20 @@ bool links_save_changes(const LinkChange *changes, size_t count, StaleKeys *stal
 {
     g_autoptr(OwnerTally) totals = owner_tally_new();
     g_autoptr(GPtrArray) former = g_ptr_array_new();
-    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    g_autofree const char **keys = g_new(const char *, count);
     g_autoptr(GArray) stale_terms = link_terms_new();
 
     for (const LinkChange *change = changes; change < changes + count; change++) {
         tally(totals, change->before, -1);
         tally(totals, change->after, 1);
         g_ptr_array_add(former, (Link *)change->before);
-        g_ptr_array_add(keys, change->before->key);
+        keys[change - changes] = change->before->key;
         collect_stale_terms(change, stale_terms);
     }
     return link_backlog_remove(former, problem) && link_index_remove(stale_terms, problem) &&
            link_store_hold_totals(former, problem) && write_rows(changes, count, problem) &&
-           owner_tally_write(totals, problem) && move_histories(changes, keys, problem) &&
-           stale_keys_add(stale, (const char *const *)keys->pdata, keys->len, problem);
+           owner_tally_write(totals, problem) && move_histories(changes, keys, count, problem) &&
+           stale_keys_add(stale, keys, count, problem);
 }
 
 bool link_save_change(const Link *before, const Link *after, StaleKeys *stale, Problem *problem)

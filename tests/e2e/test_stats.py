@@ -100,6 +100,24 @@ def test_scopes_follow_their_links(site, owner, other_owner):
 
 
 @pytest.mark.any_server
+def test_a_hand_over_moves_all_history_and_a_deletion_erases_it(site, owner, other_owner):
+    links = create_many(owner, [{"url": "https://example.com/", "tags": ["moved"]}] * 230)
+    clicked = [link["code"] for link in links[::7]]
+    fold(site, [Click(code, "2026-03-10T10:00Z", country="DE") for code in clicked])
+
+    site.cli("user", "hand-over", owner.name, other_owner.name)
+    theirs = scope_stats(TextBrowser(site, other_owner), tag="moved", **MARCH)
+    assert theirs["countries"] == {"DE": len(clicked)}
+    assert scope_stats(TextBrowser(site, owner), **MARCH) == {}
+    assert [each.get("/links?tag=moved").json()["total"] for each in (owner, other_owner)] == [
+        0, 230]
+    assert site.sql("SELECT 1 FROM link_terms WHERE owner_id = %s", owner.id) == []
+
+    site.cli("user", "delete", other_owner.name, "--yes")
+    assert site.sql("SELECT 1 FROM link_days WHERE code IN %s", clicked) == []
+
+
+@pytest.mark.any_server
 def test_a_reset_leaves_nothing_anywhere(site, owner):
     browser = TextBrowser(site, owner)
     code = owner.create(tags=["test"])["code"]

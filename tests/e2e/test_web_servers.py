@@ -143,7 +143,8 @@ class TestNginx:
         with socket.socket() as idle:
             idle.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
             idle.connect(("127.0.0.1", site.port))
-            idle.sendall(f"GET /links?limit=300 HTTP/1.0\r\nX-Api-Key: {owner.key}\r\n\r\n".encode())
+            idle.sendall(b"GET /links?limit=300 HTTP/1.0\r\n"
+                         + f"X-Api-Key: {owner.key}\r\n\r\n".encode())
             assert idle.recv(12) == b"HTTP/1.1 200"
             assert owner.get("/links?limit=1").status == 200
 

@@ -100,8 +100,10 @@ static void a_writer_that_is_killed_leaves_no_wrong_entry(void **state G_GNUC_UN
         const pid_t writer = fork();
         assert_true(writer >= 0);
         alarm(PATIENCE_SECONDS); /* in both, so that neither spins on after a failure */
-        for (int number = 0; writer == 0; number = (number + 1) % 20000)
-            put("raced", number);
+        if (writer == 0) {
+            for (int number = 0;; number = (number + 1) % 20000)
+                put("raced", number);
+        }
         for (const int before = kept; kept < before + 10000;)
             kept += count_kept("raced", 20000);
         kill(writer, SIGKILL);
