@@ -225,7 +225,8 @@ static size_t place_of(GHashTable *places, const char *key)
 /* It names `day` because Spider orders by the whole key, and fails if a part is not selected. */
 bool click_rows_count(const char *const *keys, size_t count, int64_t *day_counts, Problem *problem)
 {
-    memset(day_counts, 0, count * sizeof *day_counts);
+    for (size_t i = 0; i < count; i++)
+        day_counts[i] = 0;
     for (size_t done = 0; done < count; done += ROWS_AT_ONCE) {
         g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
         g_autoptr(DbRows) rows = query_links(
