@@ -162,6 +162,14 @@ bool db_transaction(DbTransactionBody *body, void *context, Problem *problem)
     return report(problem);
 }
 
+bool db_transaction_apart(DbTransactionBody *body, void *context, Problem *problem)
+{
+    Transaction *outer = g_steal_pointer(&transaction);
+    const bool is_committed = db_transaction(body, context, problem);
+    transaction = outer;
+    return is_committed;
+}
+
 bool db_transaction_start_over(Problem *problem)
 {
     transaction->failure = DB_FAILURE_RETRY_TRANSACTION;

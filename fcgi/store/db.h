@@ -20,6 +20,9 @@ bool db_delete_expired(const char *table, Problem *problem);
  * After PROBLEM_UNAVAILABLE the commit may or may not have happened. */
 typedef bool DbTransactionBody(void *context, Problem *problem);
 bool db_transaction(DbTransactionBody *body, void *context, Problem *problem);
+/* Commits by itself, on a second connection, also inside another transaction. No server sees that
+ * the outer one waits for it, so it must need no lock whose holder could wait for the outer. */
+bool db_transaction_apart(DbTransactionBody *body, void *context, Problem *problem);
 /* For a body that finds that what it read has changed: it will run again. Returns false. */
 bool db_transaction_start_over(Problem *problem);
 

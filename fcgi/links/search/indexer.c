@@ -36,6 +36,11 @@ static void stretch_clear(Stretch *stretch)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stretch, stretch_clear)
 
+static bool write_terms(void *terms, Problem *problem)
+{
+    return link_index_add(terms, problem);
+}
+
 /* Holding the backlog rows keeps a change to these links waiting until their terms are written,
  * so that it finds them to remove. */
 static bool index_batch(void *context, Problem *problem)
@@ -63,7 +68,10 @@ static bool index_batch(void *context, Problem *problem)
         }
     }
     g_ptr_array_sort(links, link_compare_keys);
-    return link_index_add(terms, problem) && link_store_write_totals(links, false, problem);
+    /* The terms first: shards show one commit at different moments, and a link that had left the
+     * backlog before its terms showed would be missed. */
+    return db_transaction_apart(write_terms, terms, problem) &&
+           link_store_write_totals(links, false, problem);
 }
 
 static void *index_stretch(void *argument)
