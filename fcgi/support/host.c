@@ -107,7 +107,11 @@ void *host_share(const char *name, size_t size, Problem *problem)
     void *memory = join_segment(file, size);
     if (!memory)
         memory = make_segment(file, size);
-    if (!memory)
+    /* Now, since a later fault on it would wait for any thread that is mapping memory, as a
+     * password hash does for tens of milliseconds. */
+    if (memory)
+        madvise(memory, size, MADV_POPULATE_WRITE);
+    else
         problem_set(problem, PROBLEM_UNAVAILABLE, "cannot get %zu MB of shared memory: %s",
                     size >> 20, g_strerror(errno));
     if (file >= 0)
