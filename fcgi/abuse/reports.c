@@ -1,13 +1,11 @@
 #include "abuse/reports.h"
 
-#include "abuse/policy.h"
 #include "abuse/throttle.h"
 #include "accounts/admin.h"
 #include "accounts/users.h"
 #include "links/change.h"
 #include "links/short_url.h"
 #include "store/reports.h"
-#include "support/settings.h"
 
 #include <inttypes.h>
 #include <string.h>

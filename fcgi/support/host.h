@@ -9,7 +9,7 @@ char *host_path(const char *name);
 int host_open(const char *name);
 /* Maps a zero-filled file, making it if need be. It stays mapped until the process ends. */
 void *host_map(const char *name, size_t size, Problem *problem);
-/* Zero-filled memory with no file behind it, and lasts while any process has it. Processes
+/* Zero-filled memory with no file behind it, which lasts while any process has it. Processes
  * that ask for another size get other memory. */
 void *host_share(const char *name, size_t size, Problem *problem);
 /* Takes a lock if nobody on this host holds it, or returns -1. Closing the result releases it,
